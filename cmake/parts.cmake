@@ -1,0 +1,22 @@
+# banyan_part(NAME LIBRARY...): the library banyan_NAME, from every source in the current folder.
+function(banyan_part name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(banyan_${name} STATIC ${sources})
+  target_include_directories(banyan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_link_libraries(banyan_${name} PUBLIC ${ARGN})
+endfunction()
+
+# banyan_test_program(NAME LIBRARY...): the program NAME_test, from every source in tests/NAME.
+function(banyan_test_program name)
+  file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/tests/${name}/*.cpp)
+  add_executable(${name}_test ${sources})
+  target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
+  target_compile_definitions(${name}_test PRIVATE BANYAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock)
+endfunction()
+
+# banyan_tests(NAME LIBRARY...): such a program, with each of its cases known to CTest.
+function(banyan_tests name)
+  banyan_test_program(${name} ${ARGN} GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+endfunction()

@@ -1,0 +1,26 @@
+#pragma once
+
+#include <span>
+#include <string>
+
+#include "banyan/chess/movegen.hpp"
+#include "banyan/chess/position.hpp"
+#include "banyan/tree/leaf.hpp"
+
+namespace banyan {
+
+/// Scores the positions one move away from a position that is being expanded.
+class Evaluator {
+ public:
+  virtual ~Evaluator() = default;
+
+  /// A tree remembers this. Evaluators of the same name give the same scores.
+  [[nodiscard]] virtual std::string name() const = 0;
+
+  /// Sets `leaves[i]` for the position after `moves[i]`: final where the rules end the game, an
+  /// estimate elsewhere. `moves` are the legal moves of `position`.
+  virtual void score_moves(const Position& position, const MoveList& moves,
+                           std::span<Leaf> leaves) = 0;
+};
+
+}  // namespace banyan

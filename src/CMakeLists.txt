@@ -1,0 +1,5 @@
+find_package(fmt REQUIRED)
+
+# Each part depends only on those before it.
+add_subdirectory(base)
+add_subdirectory(chess)

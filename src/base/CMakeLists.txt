@@ -1,0 +1,1 @@
+banyan_part(base fmt::fmt)
