@@ -1,0 +1,1 @@
+banyan_part(chess banyan_base)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <optional>
+
+#include "banyan/chess/position.hpp"
+
+namespace banyan {
+
+/// A position as docs/format-positions.md stores it. Equal positions have equal bytes.
+///
+///   word 0 the occupied squares; words 1 and 2 four bits a man, in the order of their squares
+struct PackedPosition {
+  std::array<std::uint64_t, 3> words;
+
+  auto operator<=>(const PackedPosition&) const = default;
+};
+static_assert(sizeof(PackedPosition) == 24, "these bytes are the disk format");
+
+[[nodiscard]] PackedPosition pack(const Position& position);
+/// `packed` must have come from pack().
+[[nodiscard]] Position unpack(const PackedPosition& packed);
+/// For any bytes: nothing, unless they are what pack() gives for a legal position.
+[[nodiscard]] std::optional<Position> unpack_checked(const PackedPosition& packed);
+
+}  // namespace banyan

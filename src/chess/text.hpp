@@ -1,0 +1,44 @@
+#pragma once
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+
+/// Small helpers that the readers of FEN, EPD and moves share. None depends on the locale.
+namespace banyan::text {
+
+inline constexpr std::string_view kSpaces = " \t\r\n\f\v";
+
+constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
+constexpr bool is_file(char c) { return c >= 'a' && c <= 'h'; }
+constexpr bool is_rank(char c) { return c >= '1' && c <= '8'; }
+constexpr char lower(char c) { return c >= 'A' && c <= 'Z' ? static_cast<char>(c + 32) : c; }
+constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c - 32) : c; }
+constexpr bool is_number(std::string_view word) {
+  return !word.empty() && std::ranges::all_of(word, is_digit);
+}
+
+constexpr void skip(std::string_view& text, std::string_view characters) {
+  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+}
+
+constexpr std::string_view trimmed(std::string_view text, std::string_view characters = kSpaces) {
+  skip(text, characters);
+  return text.substr(0, text.find_last_not_of(characters) + 1);
+}
+
+/// Removes the next word from `text`, and returns it. Empty at the end.
+constexpr std::string_view take_word(std::string_view& text, std::string_view gaps = kSpaces) {
+  skip(text, gaps);
+  const std::string_view word = text.substr(0, text.find_first_of(gaps));
+  text.remove_prefix(word.size());
+  return word;
+}
+
+/// A user's text for a message: in quotes, short, and with unprintable bytes spelt out.
+std::string quote(std::string_view text);
+
+/// `text` with typeset spaces, dashes, quotes, dots and figurines as a keyboard would give them.
+std::string as_typed(std::string_view text);
+
+}  // namespace banyan::text
