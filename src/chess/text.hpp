@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 
@@ -17,6 +18,14 @@ constexpr char upper(char c) { return c >= 'a' && c <= 'z' ? static_cast<char>(c
 constexpr bool is_number(std::string_view word) {
   return !word.empty() && std::ranges::all_of(word, is_digit);
 }
+
+inline constexpr auto kMoveMarks = [] {
+  std::array<bool, 256> marks{};
+  for (const unsigned char mark : std::string_view{"xX:-=/()+#!?. \t\r\n"}) marks[mark] = true;
+  return marks;
+}();
+/// Whether `c` only decorates a written move.
+constexpr bool is_move_mark(unsigned char c) { return kMoveMarks[c]; }
 
 constexpr void skip(std::string_view& text, std::string_view characters) {
   text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
