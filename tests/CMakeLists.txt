@@ -1,3 +1,4 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
+banyan_tests(chess banyan_chess)
