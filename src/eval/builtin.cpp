@@ -1,0 +1,111 @@
+#include "banyan/eval/builtin.hpp"
+
+#include "banyan/eval/final_leaf.hpp"
+
+// SSE4 gains nothing here over the baseline, and each target costs build time.
+#define HWY_DISABLED_TARGETS \
+  (HWY_SSE4 | HWY_AVX3_DL | HWY_RVV | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128)
+#define HWY_TARGET_INCLUDE "eval/builtin.cpp"
+#include <hwy/foreach_target.h>
+
+#include "eval/quiescence-inl.hpp"
+
+HWY_BEFORE_NAMESPACE();
+namespace banyan::net::HWY_NAMESPACE {
+
+/// The output layer: a weighted sum of squared, clipped neurons. Integers make it exact anywhere.
+struct IntegerJudge {
+  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Activity& activity) const {
+    const Tag<std::int16_t> d;
+    const hn::RepartitionToWide<decltype(d)> wide;
+    auto sum = Zero(wide), other_sum = Zero(wide);
+    const auto add = [&](const std::int16_t* neurons, const std::int16_t* output,
+                         int count) HWY_ATTR {
+      for (int i = 0; i < count; i += Lanes(d)) {
+        const auto clipped = Min(Max(Load(d, neurons + i), Zero(d)), Set(d, kNeuronOne));
+        sum = ReorderWidenMulAccumulate(wide, Mul(clipped, Load(d, output + i)), clipped, sum,
+                                        other_sum);
+      }
+    };
+    const Color us = node.position.side_to_move();
+    const auto& output = weights.output[phase_of(node.position)];
+    alignas(64) Row<std::int16_t, kActivityWidth> active;
+    add_rows(node.sums[us].data(), weights.activity, activity.features(), active);
+    add(active.data(), output[0].data(), kActivityWidth);
+    add(node.sums[us].data() + kActivityWidth, output[0].data() + kActivityWidth,
+        kWidth - kActivityWidth);
+    add(node.sums[~us].data(), output[1].data(), kWidth);
+    constexpr int kPerCentipawn = kNeuronOne * kNeuronOne * kOutputOne / kCentipawnsPerOne;
+    return node.material + GetLane(SumOfLanes(wide, Add(sum, other_sum))) / kPerCentipawn;
+  }
+
+  const Weights<std::int16_t>& weights;
+};
+
+HWY_FLATTEN void score_moves(const Position& position, const MoveList& moves,
+                             std::span<Leaf> leaves) {
+  IntegerJudge judge{embedded_weights()};
+  const Node parent{judge.weights, position};
+  Quiescence quiescence{judge.weights, judge, parent};
+  Leaf* leaf = leaves.data();
+  for (const Move move : moves) {
+    const Node child{judge.weights, parent, move};
+    const std::optional<Leaf> result = final_leaf(child.position);
+    *leaf++ = result ? *result : Leaf::estimate(quiescence.score(child).score);
+  }
+}
+
+}  // namespace banyan::net::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace banyan {
+namespace net {
+namespace {
+
+using Kernel = void (*)(const Position&, const MoveList&, std::span<Leaf>);
+
+/// Null if the build or the CPU lacks the set.
+Kernel kernel_for(InstructionSet set) {
+  const auto if_supported = [](std::int64_t target, Kernel kernel) {
+    return (hwy::SupportedTargets() & target) != 0 ? kernel : nullptr;
+  };
+  if (set == InstructionSet::kAvx512) return if_supported(HWY_AVX3, HWY_CHOOSE_AVX3(score_moves));
+  if (set == InstructionSet::kAvx2) return if_supported(HWY_AVX2, HWY_CHOOSE_AVX2(score_moves));
+  return &HWY_STATIC_DISPATCH(score_moves);
+}
+
+class BuiltinEvaluator final : public Evaluator {
+ public:
+  explicit BuiltinEvaluator(InstructionSet set) : kernel_{kernel_for(set)} {}
+
+  /// The number is the version of the code: raise it when the same weights give other scores.
+  [[nodiscard]] std::string name() const override {
+    return std::string{"builtin-1-"}.append(embedded_weights_hash());
+  }
+  void score_moves(const Position& position, const MoveList& moves,
+                   std::span<Leaf> leaves) override {
+    kernel_(position, moves, leaves);
+  }
+
+ private:
+  Kernel kernel_;
+};
+
+}  // namespace
+}  // namespace net
+
+std::vector<InstructionSet> available_instruction_sets() {
+  std::vector sets{InstructionSet::kBaseline, InstructionSet::kAvx2, InstructionSet::kAvx512};
+  std::erase_if(sets, [](InstructionSet set) { return net::kernel_for(set) == nullptr; });
+  return sets;
+}
+
+std::unique_ptr<Evaluator> make_builtin_evaluator(InstructionSet cap) {
+  std::vector<InstructionSet> sets = available_instruction_sets();
+  std::erase_if(sets, [cap](InstructionSet set) { return set > cap; });
+  return std::make_unique<net::BuiltinEvaluator>(sets.back());
+}
+
+}  // namespace banyan
+#endif
