@@ -1,3 +1,5 @@
+#include <fmt/core.h>
+
 #include <sstream>
 
 #include "banyan/chess/epd.hpp"
@@ -87,13 +89,12 @@ TEST(Epd, ReadsOperations) {
 }
 
 TEST(Epd, ReadsFilesAsPeopleSaveThem) {
-  const std::string first{kStartFen};
-  const std::string second = "4k3/8/8/8/8/8/8/R3K3 b Q -";
-  for (const std::string& content :
-       {first + "\n" + second, "\ufeff" + first + "\r\n\r\n" + second + "\r\n",
-        first + "\r" + second + "\r", "# Roots\n  " + first + " # start\n \t\n" + second + ";\n",
-        "\"" + first + "\",start\n,\n" + second + ",ending\n"}) {
-    EXPECT_THAT(read_file(content), ElementsAre(Position::start(), fen(second))) << content;
+  const std::string_view ending = "4k3/8/8/8/8/8/8/R3K3 b Q -";
+  for (const char* layout : {"{}\n{}", "\ufeff{}\r\n\r\n{}\r\n", "{}\r{}\r",
+                             "# Roots\n  {} # start\n \t\n{};\n", "\"{}\",start\n,\n{},ending\n"}) {
+    EXPECT_THAT(read_file(fmt::format(fmt::runtime(layout), kStartFen, ending)),
+                ElementsAre(Position::start(), fen(ending)))
+        << layout;
   }
 }
 
