@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <cerrno>
+#include <new>
 #include <system_error>
 
 namespace banyan {
@@ -33,6 +34,21 @@ Error system_error(const std::filesystem::path& file, std::string_view action) {
       return Error{Fault::kMachine, cause, "Free some disk space, then run the command again."};
     default:
       return Error{Fault::kMachine, cause, "Check the disk, then run the command again."};
+  }
+}
+
+Error current_error() {
+  try {
+    throw;
+  } catch (const Error& error) {
+    return error;
+  } catch (const std::filesystem::filesystem_error& error) {
+    errno = error.code().value();
+    return system_error(error.path1(), "use");
+  } catch (const std::bad_alloc&) {
+    return Error{Fault::kMachine, "out of memory", "Lower --memory, or use more nodes."};
+  } catch (const std::exception& error) {
+    return Error{Fault::kMachine, fmt::format("internal error: {}", error.what())};
   }
 }
 

@@ -34,4 +34,7 @@ class Error : public std::runtime_error {
 /// The failure in `errno` of `action` ("write", "open") on `file`.
 [[nodiscard]] Error system_error(const std::filesystem::path& file, std::string_view action);
 
+/// The exception being handled, whatever its type, as an Error.
+[[nodiscard]] Error current_error();
+
 }  // namespace banyan

@@ -20,6 +20,8 @@ class Leaf {
   static constexpr Leaf estimate(int centipawns) {
     return Leaf{centipawns == 0 ? -1 : std::clamp<int>(centipawns, -kMaxEstimate, kMaxEstimate)};
   }
+  /// An open leaf as it was stored.
+  static constexpr Leaf open(Score score) { return Leaf{score}; }
   static constexpr Leaf final(LeafKind kind) { return Leaf{kFinal + static_cast<int>(kind)}; }
   /// Holds the place of a move whose position has a block.
   static constexpr Leaf expanded() { return Leaf{kFinal}; }
@@ -30,8 +32,8 @@ class Leaf {
     return is_open() ? LeafKind::kOpen : static_cast<LeafKind>(code_ - kFinal);
   }
   [[nodiscard]] constexpr Score score() const {
-    if (is_open()) return code_;
-    return kind() == LeafKind::kCheckmate ? -kMate : 0;
+    const Score final_score = *this == final(LeafKind::kCheckmate) ? -kMate : 0;
+    return is_open() ? code_ : final_score;
   }
   constexpr bool operator==(const Leaf&) const = default;
 

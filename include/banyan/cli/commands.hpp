@@ -1,0 +1,19 @@
+#pragma once
+
+#include <memory>
+
+#include "banyan/base/files.hpp"
+#include "banyan/cli/command.hpp"
+
+namespace banyan::cli {
+
+std::unique_ptr<Command> grow_command();
+std::unique_ptr<Command> stop_command();
+std::unique_ptr<Command> query_command();
+std::unique_ptr<Command> dump_command();
+std::unique_ptr<Command> perft_command();
+
+[[nodiscard]] Option tree_argument(Path& target);
+[[nodiscard]] Option json_flag(bool& target);
+
+}  // namespace banyan::cli

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <string_view>
+
+#include "banyan/grow/grower.hpp"
+#include "banyan/grow/request.hpp"
+
+namespace banyan {
+
+enum class StopReason { kTarget, kTime, kSignal, kMemory, kAddresses, kExhausted };
+
+struct JobStart {
+  const Manifest& manifest;
+  int ranks;
+  std::uint64_t memory_per_rank;
+  std::uint64_t capacity;  ///< About how many positions that memory holds.
+};
+
+struct Progress {
+  Seconds elapsed;
+  Tally total;
+  std::uint64_t memory_bytes;  ///< Of all ranks.
+  Position root;
+  Variation best;
+};
+
+/// Hears how a job is doing. Only the leader's is called.
+class JobObserver {
+ public:
+  virtual ~JobObserver() = default;
+  virtual void on_start(const JobStart& start) = 0;
+  /// Once the tree is in memory, then about twice a second between rounds, and after the last.
+  virtual void on_progress(const Progress& progress) = 0;
+  virtual void on_checkpoint(const Manifest& manifest, Seconds took) = 0;
+};
+
+struct JobResult {
+  StopReason stopped_by;
+  Manifest manifest;
+  History history;  ///< On the leader only.
+  Seconds elapsed;
+};
+
+/// Collective. Creates or resumes a tree, grows it until there is a reason to stop, and leaves it
+/// checkpointed. What it foresees, it throws as a SharedError.
+[[nodiscard]] JobResult run_job(const Comm& comm, const GrowRequest& request, Evaluator& evaluator,
+                                JobObserver& observer);
+
+}  // namespace banyan

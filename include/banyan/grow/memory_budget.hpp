@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "banyan/grow/live_tree.hpp"
+
+namespace banyan {
+
+/// The memory that each rank may use, and what fits in it.
+class MemoryBudget {
+ public:
+  /// Collective. By default a rank gets its share of what the node, or the cgroup, has left.
+  MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_per_rank);
+
+  [[nodiscard]] std::uint64_t bytes_per_rank() const { return limit_; }
+  /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
+  [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
+  [[nodiscard]] bool can_load(const Tally& total) const;
+  /// Whether this rank can afford another round, and a checkpoint after it.
+  [[nodiscard]] bool has_room_for_round(const LiveTree& tree, const Tally& total) const;
+
+ private:
+  int ranks_;
+  std::uint64_t overhead_;
+  std::uint64_t limit_;
+};
+
+}  // namespace banyan

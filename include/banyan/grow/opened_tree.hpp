@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "banyan/cluster/comm.hpp"
+#include "banyan/grow/request.hpp"
+#include "banyan/store/tree_directory.hpp"
+#include "banyan/store/writer_lock.hpp"
+
+namespace banyan {
+
+/// A tree that this job alone may write to, with the request checked against it.
+struct OpenedTree {
+  /// Collective. Only the leader reads, and a bad request leaves no trace on disk.
+  OpenedTree(const Comm& comm, const GrowRequest& request, const std::string& evaluator);
+
+  TreeDirectory directory;
+  std::optional<WriterLock> lock;  ///< On the leader only, as is the history.
+  History history;
+  Manifest manifest;
+  std::vector<Position> roots;  ///< Those that this run grows below.
+};
+
+}  // namespace banyan

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "banyan/base/units.hpp"
+#include "banyan/store/manifest.hpp"
+
+namespace banyan {
+
+/// What a user asks of one run of `grow`.
+struct GrowRequest {
+  Path tree;
+  std::vector<std::string> root_fens;
+  std::optional<Path> roots_file;
+  bool chess960 = false;
+  std::map<std::string, std::uint64_t, std::less<>> settings;  ///< By kNumericSettings' names.
+
+  std::optional<std::uint64_t> positions;
+  std::optional<Seconds> time;
+  std::optional<std::uint64_t> memory_bytes;
+  std::optional<Seconds> checkpoint_every;
+  std::optional<std::uint64_t> snapshot_every;
+};
+
+/// The manifest to start from: the tree's own, which the request must not contradict, or a new one.
+[[nodiscard]] Manifest reconcile(const GrowRequest& request, std::optional<Manifest> existing,
+                                 const std::string& evaluator);
+
+/// The roots that the request names, each once. Throws for one that is illegal or has no moves.
+[[nodiscard]] std::vector<Position> named_roots(const GrowRequest& request, bool chess960);
+
+/// Appends those of `roots` that `known` lacks, and says whether there were any.
+bool add_new_roots(std::vector<Position>& known, const std::vector<Position>& roots);
+
+}  // namespace banyan

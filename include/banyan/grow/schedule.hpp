@@ -1,0 +1,35 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include "banyan/base/units.hpp"
+
+namespace banyan {
+
+/// The first count of positions above `calculated` at which a snapshot is due: each multiple of
+/// `every`, or by default each step of 10% and each multiple of 5 billion. The counts are the same
+/// for every run, so a resumed run takes the snapshots that an unbroken one would.
+[[nodiscard]] std::uint64_t next_snapshot_after(std::uint64_t calculated,
+                                                std::optional<std::uint64_t> every);
+
+/// Says when the next checkpoint is due. Times count from the start of the run.
+class CheckpointSchedule {
+ public:
+  explicit CheckpointSchedule(std::optional<Seconds> every) : every_{every} {}
+
+  /// `records` are those of one rank.
+  [[nodiscard]] bool is_due(Seconds now, std::uint64_t records) const;
+  void note_checkpoint(Seconds start, Seconds end, std::uint64_t records);
+  /// The tree in memory is the one on disk.
+  void note_loaded(Seconds now) { last_end_ = now; }
+
+ private:
+  std::optional<Seconds> every_;
+  Seconds last_end_{};
+  Seconds last_cost_{};
+  Seconds spent_{};
+  Seconds cost_per_record_{8e-9};
+};
+
+}  // namespace banyan

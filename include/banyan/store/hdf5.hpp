@@ -1,0 +1,34 @@
+#pragma once
+
+#include <hdf5.h>
+
+#include <string_view>
+
+#include "banyan/base/error.hpp"
+
+namespace banyan::hdf5 {
+
+template <class Result>
+Result checked(Result result) {
+  if (result < 0) throw Error{Fault::kMachine, "the HDF5 library failed"};
+  return result;
+}
+
+/// Owns any HDF5 identifier.
+class Handle {
+ public:
+  explicit Handle(hid_t id) : id_{checked(id)} {}
+  Handle(const Handle&) = delete;
+  Handle& operator=(const Handle&) = delete;
+  ~Handle() { H5Idec_ref(id_); }
+
+  operator hid_t() const { return id_; }
+
+ private:
+  hid_t id_;
+};
+
+/// Variable-length UTF-8, which reaches h5py as `str`.
+void set_attribute(hid_t object, const char* name, std::string_view text);
+
+}  // namespace banyan::hdf5

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "banyan/base/error.hpp"
+#include "banyan/base/files.hpp"
+#include "banyan/chess/position.hpp"
+#include "banyan/store/metrics.hpp"
+#include "banyan/store/settings.hpp"
+
+namespace banyan {
+
+inline constexpr std::uint32_t kFormatVersion = 1;
+
+/// What a checkpoint says of itself.
+struct Manifest {
+  std::uint64_t number = 0;  ///< Checkpoints count from 1.
+  std::uint64_t stamp = 0;   ///< Random. It seeds the checksums, so that files cannot be mixed up.
+  Settings settings;
+  std::vector<std::string> evaluators;  ///< By the number in each block; the last is in use.
+  std::vector<Position> roots;
+  Tally tally;
+  std::uint64_t digest = 0;
+  std::vector<std::uint64_t> part_sizes;  ///< In bytes, of each part file.
+};
+
+[[nodiscard]] std::string encode(const Manifest& manifest);
+[[nodiscard]] std::string encode(const History& history);
+/// These throw if the text is damaged or of a newer format; `file` is for the message.
+[[nodiscard]] Manifest decode_manifest(std::string_view text, const Path& file);
+[[nodiscard]] History decode_history(std::string_view text, const Path& file);
+
+/// A file of a checkpoint is not what was written.
+[[nodiscard]] Error damage(const Path& file, std::string_view cause);
+
+}  // namespace banyan

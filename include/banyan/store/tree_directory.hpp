@@ -1,0 +1,45 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "banyan/store/manifest.hpp"
+
+namespace banyan {
+
+/// The files of a tree, and the steps by which a new checkpoint joins them.
+class TreeDirectory {
+ public:
+  explicit TreeDirectory(Path path) : path_{std::move(path)} {}
+
+  [[nodiscard]] const Path& path() const { return path_; }
+  [[nodiscard]] Path checkpoint(std::uint64_t number) const;
+  /// Where a checkpoint is written. Readers ignore it.
+  [[nodiscard]] Path draft(const Manifest& manifest) const;
+  [[nodiscard]] static Path part_name(int part);
+
+  /// Of the newest checkpoint; nothing if the directory is absent or unused. Throws if it holds
+  /// something other than a tree.
+  [[nodiscard]] std::optional<Manifest> find_manifest() const;
+  /// The same, but there must be a tree.
+  [[nodiscard]] Manifest manifest() const;
+  [[nodiscard]] History history(const Manifest& manifest) const;
+  /// Whether a later checkpoint has appeared, so that this one may have been removed.
+  [[nodiscard]] bool has_newer_than(std::uint64_t number) const;
+
+  /// Makes the draft, whose part files must be durable, the newest checkpoint.
+  void commit(const Manifest& manifest, const History& history) const;
+  /// Rebuilds snapshots.h5, unless it already holds just these rows.
+  void publish(const History& history) const;
+  /// Removes drafts, and all checkpoints but the last two. For the writer only.
+  void tidy() const;
+
+ private:
+  /// Oldest first.
+  [[nodiscard]] std::vector<std::uint64_t> checkpoint_numbers() const;
+  void require_unused() const;
+
+  Path path_;
+};
+
+}  // namespace banyan

@@ -1,0 +1,82 @@
+#include "banyan/cli/arguments.hpp"
+
+#include <fmt/format.h>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+
+#include "banyan/base/error.hpp"
+#include "banyan/cluster/session.hpp"
+
+namespace banyan::cli {
+namespace {
+
+void declare(CLI::App& app, Command& command) {
+  const Command::Description about = command.describe();
+  CLI::App& parser = *app.add_subcommand(about.name, about.summary);
+  parser.footer("Example:\n  " + about.example);
+  for (const Option& option : command.options()) {
+    CLI::Option& declared = option.is_flag()
+                                ? *parser.add_flag(option.name)->disable_flag_override()
+                                : *parser.add_option(option.name);
+    declared.description(option.help)->type_name(option.value_name);
+    if (option.repeatable) declared.take_all();
+    if (option.repeatable && declared.get_positional()) declared.expected(-1)->allow_extra_args();
+  }
+  if (about.takes_job_file) {
+    parser.add_option("--job", "A TOML file of these options; the command line wins")
+        ->type_name("FILE");
+  }
+}
+
+void set_options(const CLI::App& parser, Command& command) {
+  const std::vector<Option> options = command.options();
+  Arguments arguments;
+  if (command.describe().takes_job_file && parser.count("--job") > 0) {
+    arguments = read_job_file(parser.get_option("--job")->as<std::string>(), options);
+  }
+  for (const Option& option : options) {
+    const auto& values = parser.get_option(option.name)->results();
+    if (!values.empty()) arguments[option.name] = {option.name, values};
+    if (option.required && !arguments.contains(option.name)) {
+      throw bad_input(fmt::format("{} needs a {}", parser.get_name(), option.name),
+                      "For example: " + command.describe().example);
+    }
+    const Given& given = arguments[option.name];
+    try {
+      for (const std::string& value : given.values) option.set(value);
+    } catch (const Error& error) {
+      throw error.at(given.place);
+    }
+  }
+}
+
+}  // namespace
+
+Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int argc,
+                         const char* const* argv) {
+  CLI::App app{"Grows one persistent chess analysis tree, with exact minimax.", "banyan"};
+  app.set_version_flag("--version", "banyan " BANYAN_VERSION);
+  app.require_subcommand(0, 1);
+  for (const auto& command : commands) declare(app, *command);
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    if (is_first_process()) app.exit(request);
+    return nullptr;
+  } catch (const CLI::ParseError& error) {
+    const auto chosen = app.get_subcommands();
+    throw bad_input(error.what(), fmt::format("See `banyan {}--help`.",
+                                              chosen.empty() ? "" : chosen[0]->get_name() + " "));
+  }
+  for (const auto& command : commands) {
+    const CLI::App& parser = *app.get_subcommand(command->describe().name);
+    if (!parser.parsed()) continue;
+    set_options(parser, *command);
+    return command.get();
+  }
+  throw bad_input("no command was given", "See `banyan --help`.");
+}
+
+}  // namespace banyan::cli

@@ -1,0 +1,125 @@
+#include <fmt/core.h>
+
+#include <array>
+
+#include "banyan/cli/commands.hpp"
+#include "banyan/cli/on_ranks.hpp"
+#include "banyan/cli/output.hpp"
+#include "banyan/cli/progress.hpp"
+#include "banyan/eval/builtin.hpp"
+#include "banyan/grow/signals.hpp"
+
+namespace banyan::cli {
+namespace {
+
+struct Ending {
+  std::string_view name;
+  std::string_view in_words;
+};
+
+/// Indexed by StopReason.
+constexpr std::array<Ending, 6> kEndings{{
+    {"target", "The target is reached."},
+    {"time", "The time is up. Run the command again to go on."},
+    {"signal", "Stopped on request. Run the command again to go on."},
+    {"memory", "Memory is full. To go on, use more nodes or raise --memory."},
+    {"addresses", "A partition has no addresses left."},
+    {"exhausted", "No open leaf is left: the scores are final."},
+}};
+
+std::uint64_t parse_positive_count(const std::string& text) {
+  const std::uint64_t count = parse_count(text);
+  if (count == 0) throw bad_input("the count is 0", "Give at least 1.");
+  return count;
+}
+
+std::uint64_t parse_memory(const std::string& text) {
+  const std::uint64_t bytes = parse_size(text);
+  if (bytes < parse_size("1M")) {
+    throw bad_input(fmt::format("'{}' is only {} bytes", text, bytes), "Add a unit, as in 4G.");
+  }
+  return bytes;
+}
+
+class Grow : public Command {
+ public:
+  [[nodiscard]] Description describe() const override {
+    return {"grow", "Create a tree, or continue it",
+            "mpirun -n 8 banyan grow tree --positions 200M", true};
+  }
+
+  std::vector<Option> options() override {
+    const auto into = [](auto& target, auto parse) {
+      return [&target, parse](const std::string& text) { target = parse(text); };
+    };
+    std::vector<Option> options = {
+        tree_argument(request_.tree),
+        {"--root", "FEN", "Grow below this position, adding it if need be (repeatable)",
+         [this](const std::string& fen) { request_.root_fens.push_back(fen); }, true},
+        {"--roots", "FILE", "The same for each FEN or EPD line of a file",
+         into(request_.roots_file, std::identity{})},
+        {"--positions", "N", "Stop when the tree has calculated this many in all (200M, 5B)",
+         into(request_.positions, parse_count)},
+        {"--time", "D", "Stop after this long (30s, 12h), then checkpoint",
+         into(request_.time, parse_duration)},
+        {"--memory", "SIZE", "Stop before a rank uses this much (default: its share of the node)",
+         into(request_.memory_bytes, parse_memory)},
+        {"--checkpoint-every", "D", "Default: every few minutes, within 5% of the run",
+         into(request_.checkpoint_every, parse_duration)},
+        {"--snapshot-every", "N", "Default: at each 10% of growth, and every 5B positions",
+         into(request_.snapshot_every, parse_positive_count)},
+        flag("--chess960", "Create a tree of Chess960", request_.chess960),
+        json_flag(json_)};
+    for (const NumericSetting& setting : kNumericSettings) {
+      options.push_back(
+          {fmt::format("--{}", setting.name), "N",
+           fmt::format("{} (default {})", setting.meaning, Settings{}.*setting.member),
+           [this, &setting](const std::string& text) {
+             request_.settings[std::string{setting.name}] = parse_count(text);
+           }});
+    }
+    return options;
+  }
+
+  int run() override {
+    catch_stop_signals();
+    return run_on_ranks([this](const Comm& comm) {
+      ProgressPrinter progress{request_};
+      const JobResult result = run_job(comm, request_, *make_builtin_evaluator(), progress);
+      progress.erase_live_lines();
+      comm.on_leader([&] { print_result(result, progress); });
+      return 0;
+    });
+  }
+
+ private:
+  void print_result(const JobResult& result, const ProgressPrinter& progress) const {
+    const Ending& ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
+    const Manifest& manifest = result.manifest;
+    if (json_) {
+      print(
+          metrics_json(fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "seconds": {:.3f})",
+                                   ending.name, manifest.digest, result.elapsed.count()),
+                       result.history));
+      return;
+    }
+    print(fmt::format("{}\n{}: {} positions, {} expanded, {} draws; digest {:016x}\n",
+                      ending.in_words, request_.tree.string(),
+                      with_commas(manifest.tally[Tally::kCalculated]),
+                      with_commas(manifest.tally[Tally::kExpanded]),
+                      with_commas(manifest.tally.draws()), manifest.digest));
+    if (const auto verdict = progress.verdict()) {
+      print(fmt::format("this run: {}, {} positions a second\n{}\n",
+                        format_duration(result.elapsed), format_count(progress.rate()), *verdict));
+    }
+  }
+
+  GrowRequest request_;
+  bool json_ = false;
+};
+
+}  // namespace
+
+std::unique_ptr<Command> grow_command() { return std::make_unique<Grow>(); }
+
+}  // namespace banyan::cli

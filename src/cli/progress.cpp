@@ -1,0 +1,125 @@
+#include "banyan/cli/progress.hpp"
+
+#include <fmt/core.h>
+#include <sched.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "banyan/chess/notation.hpp"
+#include "banyan/cli/output.hpp"
+
+namespace banyan::cli {
+namespace {
+
+int usable_cpus() {
+  cpu_set_t allowed;
+  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+bool can_redraw() {
+  const char* terminal = std::getenv("TERM");
+  return ::isatty(STDERR_FILENO) == 1 &&
+         (terminal == nullptr || std::string_view{terminal} != "dumb");
+}
+
+/// Cut at a blank, since a line that wraps cannot be redrawn.
+std::string fit_to_terminal(const std::string& line) {
+  winsize size{};
+  const bool known = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
+  const std::size_t width = known ? size.ws_col - 1 : 79;
+  return line.size() <= width ? line : line.substr(0, std::min(width, line.rfind(' ', width)));
+}
+
+double calculated(const Tally& tally) { return static_cast<double>(tally[Tally::kCalculated]); }
+
+}  // namespace
+
+ProgressPrinter::ProgressPrinter(const GrowRequest& request)
+    : request_{request}, is_terminal_{can_redraw()} {}
+
+void ProgressPrinter::on_start(const JobStart& start) {
+  memory_limit_ = start.memory_per_rank * start.ranks;
+  const std::string from =
+      start.manifest.number == 0
+          ? "Creating " + request_.tree.string()
+          : fmt::format("Resuming {} from {} positions", request_.tree.string(),
+                        format_count(calculated(start.manifest.tally)));
+  say(fmt::format("{} on {} rank{}. {} of memory will hold about {} positions.", from, start.ranks,
+                  start.ranks == 1 ? "" : "s", format_size(static_cast<double>(memory_limit_)),
+                  format_count(static_cast<double>(start.capacity))));
+  if (request_.positions > start.capacity) {
+    say("The target is more than that: growth may stop early, with a checkpoint.");
+  }
+  if (start.ranks == 1 && usable_cpus() > 1) {
+    say(fmt::format("This run uses 1 of {} processors. To use every core: mpirun banyan grow ...",
+                    usable_cpus()));
+  }
+}
+
+void ProgressPrinter::on_progress(const Progress& progress) {
+  last_ = progress;
+  if (!first_) first_ = progress;
+  if (is_terminal_) {
+    erase_live_lines();
+    tell(fit_to_terminal(figures()) + '\n' + fit_to_terminal(*verdict()) + '\n');
+    has_live_lines_ = true;
+  } else if (progress.elapsed >= next_log_line_) {
+    say(figures() + "; " + *verdict());
+    next_log_line_ = progress.elapsed + std::clamp(progress.elapsed / 4, Seconds{5}, Seconds{600});
+  }
+}
+
+void ProgressPrinter::on_checkpoint(const Manifest& manifest, Seconds took) {
+  std::uint64_t bytes = 0;
+  for (const std::uint64_t size : manifest.part_sizes) bytes += size;
+  say(fmt::format("Checkpoint {}: {} positions, {} in {}.", manifest.number,
+                  format_count(calculated(manifest.tally)), format_size(static_cast<double>(bytes)),
+                  format_duration(took)));
+}
+
+void ProgressPrinter::erase_live_lines() {
+  if (has_live_lines_) tell("\x1b[2F\x1b[J");
+  has_live_lines_ = false;
+}
+
+void ProgressPrinter::say(const std::string& text) {
+  erase_live_lines();
+  tell((is_terminal_ ? "" : format_date(seconds_since_1970()) + ' ') + text + '\n');
+}
+
+std::optional<std::string> ProgressPrinter::verdict() const {
+  if (!last_) return std::nullopt;
+  return fmt::format("root {} for {}: {}", score_in_words(last_->best.score),
+                     side_name(last_->root.side_to_move()),
+                     line_to_san(last_->root, last_->best.moves));
+}
+
+double ProgressPrinter::rate() const {
+  if (!last_ || last_->elapsed == first_->elapsed) return 0;
+  return (calculated(last_->total) - calculated(first_->total)) /
+         (last_->elapsed - first_->elapsed).count();
+}
+
+std::optional<Seconds> ProgressPrinter::time_left() const {
+  std::optional<Seconds> left;
+  if (request_.time) left = *request_.time - last_->elapsed;
+  if (request_.positions && rate() > 0) {
+    const Seconds to_target{(static_cast<double>(*request_.positions) - calculated(last_->total)) /
+                            rate()};
+    left = std::min(left.value_or(to_target), to_target);
+  }
+  return left ? std::optional{std::max(*left, Seconds{})} : std::nullopt;
+}
+
+std::string ProgressPrinter::figures() const {
+  const auto left = time_left();
+  return fmt::format("{} positions, {}/s, {}{} of {}", format_count(calculated(last_->total)),
+                     format_count(rate()), left ? format_duration(*left) + " left, " : "",
+                     format_size(static_cast<double>(last_->memory_bytes)),
+                     format_size(static_cast<double>(memory_limit_)));
+}
+
+}  // namespace banyan::cli

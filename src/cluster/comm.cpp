@@ -1,0 +1,117 @@
+#include "banyan/cluster/comm.hpp"
+
+#include <mpi.h>
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+namespace banyan {
+namespace {
+
+void reduce(const Comm& comm, std::span<std::uint64_t> values, MPI_Op operation) {
+  if (comm.size() == 1) return;
+  MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T,
+                operation, MPI_COMM_WORLD);
+}
+
+template <class Byte, class Visit>
+void for_each_piece(std::span<Byte> bytes, std::size_t limit, Visit visit) {
+  for (std::size_t start = 0; start < bytes.size(); start += limit) {
+    visit(bytes.data() + start, static_cast<int>(std::min(limit, bytes.size() - start)));
+  }
+}
+
+}  // namespace
+
+void Comm::sum_each(std::span<std::uint64_t> values) const { reduce(*this, values, MPI_SUM); }
+
+void Comm::or_each(std::span<std::uint64_t> values) const { reduce(*this, values, MPI_BOR); }
+
+std::uint64_t Comm::sum(std::uint64_t value) const {
+  sum_each({&value, 1});
+  return value;
+}
+
+std::uint64_t Comm::max(std::uint64_t value) const {
+  if (size_ == 1) return value;
+  // Some MPI releases compare unsigned integers as signed, so give them signed ones.
+  constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+  value ^= kSign;
+  MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
+  return value ^ kSign;
+}
+
+void Comm::broadcast_bytes(std::span<std::byte> bytes, Rank from) const {
+  if (size_ == 1) return;
+  for_each_piece(bytes, max_message_bytes_, [&](std::byte* piece, int size) {
+    MPI_Bcast(piece, size, MPI_BYTE, from, MPI_COMM_WORLD);
+  });
+}
+
+void Comm::together(const std::function<void()>& work) const {
+  Fault fault{};
+  std::string message;
+  try {
+    work();
+  } catch (...) {
+    const Error error = current_error();
+    fault = error.fault();
+    message = error.what();
+  }
+  const std::uint64_t first_failed = min(message.empty() ? size_ : rank_);
+  if (first_failed == static_cast<std::uint64_t>(size_)) return;
+  broadcast(fault, static_cast<Rank>(first_failed));
+  broadcast(message, static_cast<Rank>(first_failed));
+  throw SharedError{Error{fault, message}};
+}
+
+void Comm::on_leader(const std::function<void()>& work) const {
+  together([&] {
+    if (is_leader()) work();
+  });
+}
+
+std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbers) const {
+  std::vector<std::uint64_t> received(numbers.begin(), numbers.end());
+  if (size_ > 1) {
+    MPI_Alltoall(numbers.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
+  }
+  return received;
+}
+
+void Comm::transfer(std::span<const std::span<const std::byte>> to,
+                    std::span<const std::span<std::byte>> from) const {
+  std::vector<MPI_Request> requests;
+  for (int step = 1; step < size_; ++step) {
+    const int peer = (rank_ + size_ - step) % size_;
+    for_each_piece(from[peer], max_message_bytes_, [&](std::byte* piece, int size) {
+      MPI_Irecv(piece, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests.emplace_back());
+    });
+  }
+  for (int step = 1; step < size_; ++step) {
+    const int peer = (rank_ + step) % size_;
+    for_each_piece(to[peer], max_message_bytes_, [&](const std::byte* piece, int size) {
+      MPI_Isend(piece, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests.emplace_back());
+    });
+  }
+  if (requests.empty()) return;
+  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+}
+
+std::uint64_t nth_smallest(const Comm& comm, std::vector<std::uint64_t> keys, std::uint64_t n) {
+  std::uint64_t found = 0;
+  for (int shift = 56; shift >= 0; shift -= 8) {
+    const auto digit_of = [shift](std::uint64_t key) { return (key >> shift) & 0xff; };
+    std::array<std::uint64_t, 256> counts{};
+    for (const std::uint64_t key : keys) ++counts[digit_of(key)];
+    comm.sum_each(counts);
+    std::uint64_t digit = 0;
+    for (; digit < 255 && counts[digit] < n; ++digit) n -= counts[digit];
+    found |= digit << shift;
+    std::erase_if(keys, [&](std::uint64_t key) { return digit_of(key) != digit; });
+  }
+  return found;
+}
+
+}  // namespace banyan

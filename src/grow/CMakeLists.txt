@@ -1,0 +1,1 @@
+banyan_part(grow banyan_cluster banyan_eval banyan_store)

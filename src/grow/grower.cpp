@@ -1,0 +1,83 @@
+#include "banyan/grow/grower.hpp"
+
+#include <algorithm>
+
+#include "banyan/grow/backup.hpp"
+
+namespace banyan {
+namespace {
+
+struct Choice {
+  Value value;
+  std::size_t move;
+  bool is_linked;
+};
+
+Choice best_choice(const Shard& shard, BlockIndex block) {
+  const Node& node = shard.node(block);
+  for (const Link& link : shard.links(node)) {
+    if (link.value.backed_up() == node.value) return {node.value, link.move, true};
+  }
+  const auto leaves = shard.leaves(shard.block(block));
+  const auto best = std::ranges::find_if(
+      leaves, [&](Leaf leaf) { return !leaf.is_expanded() && leaf.score() == node.best_leaf; });
+  return {node.value, static_cast<std::size_t>(best - leaves.begin()), false};
+}
+
+}  // namespace
+
+Grower::Grower(LiveTree& tree, const Settings& settings, Evaluator& evaluator,
+               std::uint8_t evaluator_number)
+    : tree_{tree},
+      evaluator_{evaluator},
+      evaluator_number_{evaluator_number},
+      partition_capacity_{settings.partition_capacity()},
+      linker_{tree, settings.chess960} {}
+
+RoundResult Grower::set_roots(std::span<const Position> roots) {
+  const RoundResult result = expand(bud_positions(tree_, roots), [] { return false; });
+  own_roots_.clear();
+  for (const Position& root : roots) {
+    if (const auto block = tree_.shard.find(root)) own_roots_.push_back(*block);
+  }
+  return result;
+}
+
+bool Grower::is_exhausted() const {
+  return !tree_.comm.any(std::ranges::any_of(
+      own_roots_, [&](BlockIndex root) { return tree_.shard.node(root).cost != kNoOpenLeaf; }));
+}
+
+RoundResult Grower::run_round(const std::function<bool()>& interrupted) {
+  if (is_exhausted()) return RoundResult::kExhausted;
+  const std::uint64_t leaves = batch_size(tree_.steering, tree_.total());
+  Batch batch = bud_leaves(tree_, select_leaves(tree_, own_roots_, leaves));
+  return expand(std::move(batch), interrupted);
+}
+
+RoundResult Grower::expand(Batch batch, const std::function<bool()>& interrupted) {
+  if (!evaluate(tree_.comm, batch, evaluator_, interrupted)) return RoundResult::kInterrupted;
+  if (tree_.comm.any(!has_addresses_for(tree_.shard, batch, partition_capacity_))) {
+    return RoundResult::kOutOfAddresses;
+  }
+  const BlockIndex first_new = tree_.shard.size();
+  plant(tree_, batch, evaluator_number_);
+  batch = {};
+  linker_.link(first_new);
+  back_up(tree_);
+  return RoundResult::kGrew;
+}
+
+Variation best_variation(const LiveTree& tree, Position position, int max_plies) {
+  Variation variation;
+  for (Choice choice{.is_linked = true}; choice.is_linked && max_plies-- > 0;) {
+    if (const auto block = tree.shard.find(position)) choice = best_choice(tree.shard, *block);
+    tree.comm.broadcast(choice, tree.owner(key_of(position)));
+    if (variation.moves.empty()) variation.score = choice.value.score();
+    variation.moves.push_back(legal_moves(position)[choice.move]);
+    position = position.after(variation.moves.back());
+  }
+  return variation;
+}
+
+}  // namespace banyan

@@ -1,0 +1,157 @@
+#include "banyan/grow/link.hpp"
+
+#include <algorithm>
+
+#include "banyan/base/prefetch.hpp"
+#include "banyan/chess/material.hpp"
+#include "banyan/chess/movegen.hpp"
+#include "banyan/chess/unmoves.hpp"
+
+namespace banyan {
+
+void Joiner::join() {
+  Shard& shard = tree_.shard;
+  offers_.deliver();
+  for_each_ahead(
+      offers_.inbox(),
+      [&](const Offer& offer) {
+        prefetch(&shard.node(offer.parent));
+        prefetch(&shard.block(offer.parent).first_leaf);
+      },
+      [&](const Offer& offer) {
+        prefetch_all(shard.leaves(shard.block(offer.parent)));
+        prefetch_all(shard.links(shard.node(offer.parent)));
+      },
+      [&](const Offer& offer) { accept(offer); });
+
+  adoptions_.deliver();
+  for_each_ahead(
+      adoptions_.inbox(), [&](const Adoption& adoption) { prefetch(&shard.node(adoption.child)); },
+      [&](const Adoption& adoption) { prefetch_all(shard.parents(shard.node(adoption.child))); },
+      [&](const Adoption& adoption) {
+        shard.add_parent(adoption.child, adoption.parent);
+        const Node& child = shard.node(adoption.child);
+        tree_.tally.add_links(child.side, child.value.score(), 1);
+      });
+}
+
+void Joiner::accept(const Offer& offer) {
+  Shard& shard = tree_.shard;
+  const auto leaf = shard.leaves(shard.block(offer.parent)).subspan(offer.link.move, 1);
+  if (leaf.front().is_expanded()) return;
+  tree_.tally.add_leaves(~shard.node(offer.parent).side, leaf, -1);
+  const std::uint8_t slot = shard.add_link(offer.parent, offer.link);
+  tree_.doubt_value(offer.parent);
+  tree_.doubt_cost(offer.parent);
+  adoptions_.post(tree_.owner(offer.link.partition),
+                  {offer.link.child, {offer.parent, tree_.comm.rank(), slot}});
+}
+
+Linker::Linker(LiveTree& tree, bool chess960)
+    : tree_{tree}, chess960_{chess960}, probes_{tree.comm}, matches_{tree.comm}, joiner_{tree} {}
+
+void Linker::link(BlockIndex first_new) {
+  // Slices keep the mail in the cache; with more ranks they grow, so that messages stay large.
+  const BlockIndex slice = std::min(256 * tree_.comm.size(), 8192);
+  const BlockIndex end = tree_.shard.size();
+  note_material(material_noted_, first_new);
+  for (BlockIndex next = first_new;;) {
+    for (const BlockIndex stop = next + std::min(slice, end - next); next < stop; ++next) {
+      post_probes(next);
+    }
+    if (!probes_.deliver()) break;
+    answer_probes(first_new);
+    matches_.deliver();
+    for (const Match& match : matches_.inbox()) verify(match);
+    joiner_.join();
+  }
+  material_noted_ = end;
+}
+
+void Linker::note_material(BlockIndex first, BlockIndex end) {
+  for (BlockIndex block = first; block < end; ++block) {
+    material_.insert(material_signature(unpack(tree_.shard.block(block).position)));
+  }
+  material_.unite(tree_.comm);
+}
+
+void Linker::post_probes(BlockIndex block) {
+  const Key key = tree_.shard.block(block).key;
+  const Position position = unpack(tree_.shard.block(block).position);
+  const Rank rank = tree_.comm.rank();
+  for (const Move move : legal_moves(position)) {
+    const Key child = key_after(position, key, move);
+    probes_.post(tree_.owner(child), {child, block, rank, true});
+  }
+
+  const std::uint64_t signature = material_signature(position);
+  material_.insert(signature);
+  PieceTypeSet uncapturable = 0;
+  for (const PieceType type : {kPawn, kKnight, kBishop, kRook, kQueen}) {
+    if (material_.may_hold(signature + material_unit(position.side_to_move(), type))) {
+      uncapturable |= type_bit(type);
+    }
+  }
+  for_each_parent_key(
+      position, key, uncapturable,
+      [&](Key parent) { probes_.post(tree_.owner(parent), {parent, block, rank, false}); },
+      chess960_);
+}
+
+void Linker::answer_probes(BlockIndex first_new) {
+  const Shard& shard = tree_.shard;
+  const KeyIndex& index = shard.index();
+  const std::span<Probe> probes = probes_.inbox();
+  std::size_t likely = 0;
+  for_each_ahead(
+      probes, [&](const Probe& probe) { index.prefetch_filter(probe.key); },
+      [&](Probe probe) {
+        probes[likely] = probe;
+        likely += index.may_hold(probe.key) ? 1 : 0;
+      });
+
+  struct Hit {
+    const Probe* probe;
+    BlockIndex block;
+  };
+  std::vector<Hit> hits;
+  hits.reserve(likely);
+  for_each_ahead(
+      probes.first(likely), [&](const Probe& probe) { index.prefetch_slot(probe.key); },
+      [&](const Probe& probe) {
+        index.for_each_candidate(probe.key, [&](BlockIndex block) {
+          // A new parent finds its children by itself.
+          if (probe.seeks_child || block < first_new) hits.push_back({&probe, block});
+        });
+      });
+
+  for_each_ahead(
+      hits,
+      [&](const Hit& hit) {
+        prefetch_all(std::span{&shard.block(hit.block), 1});
+        prefetch(&shard.node(hit.block));
+      },
+      [&](const Hit& hit) {
+        const Block& block = shard.block(hit.block);
+        if (block.key != hit.probe->key) return;
+        matches_.post(hit.probe->rank, {block.position, shard.link_to(hit.block, 0),
+                                        hit.probe->asker, hit.probe->seeks_child});
+      });
+}
+
+void Linker::verify(const Match& match) {
+  const Position asker = unpack(tree_.shard.block(match.asker).position);
+  const Position found = unpack(match.position);
+  if (match.is_child) {
+    if (const auto move = index_of_move_to(asker, found)) {
+      Link link = match.link;
+      link.move = static_cast<std::uint8_t>(*move);
+      joiner_.offer(tree_.comm.rank(), match.asker, link);
+    }
+  } else if (const auto move = index_of_move_to(found, asker)) {
+    joiner_.offer(tree_.owner(match.link.partition), match.link.child,
+                  tree_.shard.link_to(match.asker, *move));
+  }
+}
+
+}  // namespace banyan

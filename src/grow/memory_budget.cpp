@@ -1,0 +1,65 @@
+#include "banyan/grow/memory_budget.hpp"
+
+#include <algorithm>
+
+#include "banyan/base/memory.hpp"
+#include "banyan/grow/select.hpp"
+
+namespace banyan {
+namespace {
+
+/// Buffers, the libraries' pages, and the unfilled ends of huge pages.
+constexpr double kSlackBytes = 24 << 20;
+/// What a round needs while it runs, for each byte that it adds for good.
+constexpr double kWorkingFactor = 2.5;
+
+/// With the index at its fullest and lists a fifth empty.
+double tree_bytes(const Tally& total) {
+  constexpr double kPerBlock = sizeof(Node) + sizeof(Block) + 12;
+  constexpr double kPerLink = (sizeof(Link) + sizeof(Parent)) * 1.2;
+  return static_cast<double>(total[Tally::kStored] * sizeof(Leaf)) +
+         static_cast<double>(total[Tally::kExpanded]) * kPerBlock +
+         static_cast<double>(total[Tally::kLinks]) * kPerLink;
+}
+
+std::uint64_t default_limit(const Comm& comm) {
+  const std::uint64_t share =
+      std::min(memory_left_on_node() / comm.ranks_on_node(), memory_left_to_process());
+  return memory_in_use() + share / 10 * 9;
+}
+
+}  // namespace
+
+MemoryBudget::MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_per_rank)
+    : ranks_{comm.size()},
+      overhead_{comm.max(memory_in_use())},
+      limit_{bytes_per_rank ? *bytes_per_rank : comm.min(default_limit(comm))} {}
+
+std::uint64_t MemoryBudget::capacity(const Tally& total) const {
+  constexpr double kTypicalBytes = 7;
+  constexpr double kUsableShare = 0.85;
+  constexpr std::uint64_t kEnoughToJudge = 1'000'000;
+  const auto stored = static_cast<double>(total[Tally::kStored]);
+  const double per_position = stored < kEnoughToJudge ? kTypicalBytes : tree_bytes(total) / stored;
+  const double room = static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes;
+  return static_cast<std::uint64_t>(std::max(room, 0.0) * ranks_ * kUsableShare / per_position);
+}
+
+bool MemoryBudget::can_load(const Tally& total) const {
+  return static_cast<double>(overhead_) + tree_bytes(total) / ranks_ <= static_cast<double>(limit_);
+}
+
+bool MemoryBudget::has_room_for_round(const LiveTree& tree, const Tally& total) const {
+  const Shard& shard = tree.shard;
+  const auto leaves = static_cast<double>(batch_size(tree.steering, total));
+  const double new_blocks = leaves / ranks_ * 1.1;
+  const double per_block = tree_bytes(total) / static_cast<double>(total[Tally::kExpanded]);
+  double needed = kSlackBytes + new_blocks * per_block * (1 + kWorkingFactor);
+  needed += static_cast<double>(shard.size() * sizeof(BlockIndex));  // To sort a checkpoint.
+  if (!shard.index().has_room_for(shard.size() + static_cast<std::size_t>(new_blocks))) {
+    needed += static_cast<double>(shard.index().size_bytes());
+  }
+  return static_cast<double>(memory_in_use()) + needed <= static_cast<double>(limit_);
+}
+
+}  // namespace banyan

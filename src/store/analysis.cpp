@@ -1,0 +1,90 @@
+#include "banyan/store/analysis.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "banyan/chess/fen.hpp"
+#include "banyan/chess/movegen.hpp"
+
+namespace banyan {
+namespace {
+
+Error inconsistency(const TreeView& tree, const Position& position, std::string_view cause) {
+  return damage(tree.file_of(partition_of(key_of(position))).path(),
+                fmt::format("{}: {}", to_fen(position, tree.manifest().settings.chess960), cause));
+}
+
+Value value_of(const TreeView& tree, const Position& position, const ScoredMove& move) {
+  if (!move.leaf.is_expanded()) return Value{move.leaf.score()}.backed_up();
+  const Position child = position.after(move.move);
+  const auto block = tree.find(child);
+  if (!block) throw inconsistency(tree, child, "a move links to it, but it is not stored");
+  return block->entry->value().backed_up();
+}
+
+/// Of the moves that share the best score, brings to the front one that gave the block its value.
+void put_progress_first(const TreeView& tree, Analysis& analysis, Value value) {
+  auto& moves = analysis.moves;
+  const auto last_tied =
+      std::ranges::find_if(
+          moves, [&](const ScoredMove& move) { return move.score != analysis.best().score; }) -
+      1;
+  const auto chosen = std::find_if(moves.begin(), last_tied, [&](const ScoredMove& move) {
+    return value_of(tree, analysis.position, move) == value;
+  });
+  std::rotate(moves.begin(), chosen, chosen + 1);
+}
+
+Analysis analysis_of(const TreeView& tree, const Position& position, const StoredBlock& block) {
+  const MoveList moves = legal_moves(position);
+  if (block.records.empty() || std::cmp_not_equal(moves.size(), block.records.size())) {
+    throw inconsistency(tree, position, "its block does not fit its moves");
+  }
+  Analysis analysis{position};
+  analysis.moves.reserve(moves.size());
+  for (const Move move : moves) {
+    const Record record = block.records[analysis.moves.size()];
+    analysis.moves.push_back(
+        {move, backed_up(Layout::score(record)), tree.manifest().settings.layout.as_leaf(record)});
+  }
+  std::ranges::stable_sort(analysis.moves, std::greater{}, &ScoredMove::score);
+  put_progress_first(tree, analysis, block.entry->value());
+  return analysis;
+}
+
+}  // namespace
+
+std::optional<Analysis> analyse(const TreeView& tree, const Position& position) {
+  const auto block = tree.find(position);
+  return block ? std::optional{analysis_of(tree, position, *block)} : std::nullopt;
+}
+
+void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit) {
+  tree.for_each_partition([&](Partition number, const StoredPartition& partition) {
+    for (const BlockEntry& entry : partition.blocks) {
+      const auto position = unpack_checked(entry.position);
+      if (!position) {
+        throw damage(tree.file_of(number).path(),
+                     fmt::format("partition {}: a block holds no legal position", number));
+      }
+      visit(analysis_of(tree, *position, partition.block(entry)));
+    }
+  });
+}
+
+std::vector<Move> best_line(const TreeView& tree, const Position& from) {
+  std::vector<Move> line;
+  std::set<PackedPosition> seen;
+  for (Position position = from; seen.insert(pack(position)).second;) {
+    const auto analysis = analyse(tree, position);
+    if (!analysis) break;
+    line.push_back(analysis->best().move);
+    position = position.after(line.back());
+  }
+  return line;
+}
+
+}  // namespace banyan

@@ -1,0 +1,148 @@
+#include "banyan/store/tree_directory.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+
+#include "banyan/store/snapshots.hpp"
+
+namespace banyan {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kPrefix = "checkpoint-";
+constexpr std::string_view kDraftSuffix = ".partial";
+constexpr const char* kManifest = "manifest";
+constexpr const char* kHistory = "history";
+constexpr const char* kSnapshots = "snapshots.h5";
+constexpr std::size_t kCheckpointsKept = 2;
+
+std::vector<std::string> names_in(const Path& directory) {
+  std::vector<std::string> names;
+  for (const auto& entry : fs::directory_iterator{directory}) {
+    names.push_back(entry.path().filename().string());
+  }
+  return names;
+}
+
+bool is_draft(std::string_view name) {
+  return name.ends_with(kDraftSuffix) &&
+         (name.starts_with(kPrefix) || name.starts_with(kSnapshots));
+}
+
+std::string read_stored(const Path& file) {
+  if (!fs::exists(file)) throw damage(file, "the file is missing");
+  return read_file(file);
+}
+
+}  // namespace
+
+Path TreeDirectory::checkpoint(std::uint64_t number) const {
+  return path_ / fmt::format("{}{:06}", kPrefix, number);
+}
+
+Path TreeDirectory::draft(const Manifest& manifest) const {
+  // The stamp keeps out the ranks of a killed job, which can outlive their launcher.
+  return checkpoint(manifest.number) += fmt::format(".{:016x}{}", manifest.stamp, kDraftSuffix);
+}
+
+Path TreeDirectory::part_name(int part) { return fmt::format("part-{:05}.bin", part); }
+
+std::vector<std::uint64_t> TreeDirectory::checkpoint_numbers() const {
+  std::vector<std::uint64_t> numbers;
+  for (const std::string& name : names_in(path_)) {
+    if (!name.starts_with(kPrefix)) continue;
+    std::uint64_t number = 0;
+    std::from_chars(name.data() + kPrefix.size(), name.data() + name.size(), number);
+    if (checkpoint(number).filename() == name) numbers.push_back(number);
+  }
+  std::ranges::sort(numbers);
+  return numbers;
+}
+
+bool TreeDirectory::has_newer_than(std::uint64_t number) const {
+  const auto numbers = checkpoint_numbers();
+  return !numbers.empty() && numbers.back() > number;
+}
+
+void TreeDirectory::require_unused() const {
+  for (const std::string& name : names_in(path_)) {
+    if (is_draft(name) || name == "lock" || name == "stop" || name == "lost+found") continue;
+    throw bad_input(
+        fmt::format("{}: not a Banyan tree: it holds '{}' and no checkpoint", path_.string(), name),
+        "Name a tree, or a new or empty directory to grow one in.");
+  }
+}
+
+std::optional<Manifest> TreeDirectory::find_manifest() const {
+  if (!fs::exists(path_)) return std::nullopt;
+  if (!fs::is_directory(path_)) {
+    throw bad_input(fmt::format("{}: not a Banyan tree: it is a file", path_.string()),
+                    "A tree is a directory.");
+  }
+  while (true) {
+    const auto numbers = checkpoint_numbers();
+    const std::uint64_t newest = numbers.empty() ? 0 : numbers.back();
+    try {
+      if (numbers.empty()) {
+        require_unused();
+        return std::nullopt;
+      }
+      const Path file = checkpoint(newest) / kManifest;
+      Manifest manifest = decode_manifest(read_stored(file), file);
+      if (manifest.number != newest) throw damage(file, "it belongs to another checkpoint");
+      return manifest;
+    } catch (const Error&) {
+      if (!has_newer_than(newest)) throw;
+    }
+  }
+}
+
+Manifest TreeDirectory::manifest() const {
+  if (auto found = find_manifest()) return *std::move(found);
+  throw bad_input(fmt::format("{}: not a Banyan tree: {}", path_.string(),
+                              fs::exists(path_) ? "it holds no checkpoint" : "no such directory"),
+                  "Check the path, or create a tree with `banyan grow`.");
+}
+
+History TreeDirectory::history(const Manifest& manifest) const {
+  const Path file = checkpoint(manifest.number) / kHistory;
+  History history = decode_history(read_stored(file), file);
+  if (history.empty() || history.back().tally != manifest.tally) {
+    throw damage(file, "it belongs to another checkpoint");
+  }
+  return history;
+}
+
+void TreeDirectory::commit(const Manifest& manifest, const History& history) const {
+  // All that needs disk space comes before the rename, so that a full disk changes nothing.
+  const Path snapshots = (path_ / kSnapshots) += kDraftSuffix;
+  write_file(snapshots, snapshots_file_image(history));
+  write_file(draft(manifest) / kHistory, encode(history));
+  write_file(draft(manifest) / kManifest, encode(manifest));
+  sync_directory(draft(manifest));
+  rename_durably(draft(manifest), checkpoint(manifest.number));
+  rename_durably(snapshots, path_ / kSnapshots);
+}
+
+void TreeDirectory::publish(const History& history) const {
+  const Path file = path_ / kSnapshots;
+  const std::string image = snapshots_file_image(history);
+  if (!fs::exists(file) || read_file(file) != image) replace_file(file, image);
+}
+
+void TreeDirectory::tidy() const {
+  // What cannot go now, such as a file that a reader holds open over NFS, goes next time.
+  std::error_code ignored;
+  const auto numbers = checkpoint_numbers();
+  for (std::size_t i = 0; i + kCheckpointsKept < numbers.size(); ++i) {
+    fs::rename(checkpoint(numbers[i]), checkpoint(numbers[i]) += kDraftSuffix, ignored);
+  }
+  for (const std::string& name : names_in(path_)) {
+    if (is_draft(name)) fs::remove_all(path_ / name, ignored);
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,1 @@
+banyan_part(tree banyan_chess)
