@@ -23,6 +23,7 @@ endif()
 
 include(cmake/parts.cmake)
 add_subdirectory(src)
+add_subdirectory(training)
 
 if(BANYAN_TESTS)
   enable_testing()

@@ -8,6 +8,8 @@
 
 #include <hwy/highway.h>
 
+#include <numeric>
+
 #include "eval/weights.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -23,7 +25,7 @@ HWY_INLINE void add_rows(const T* base, const std::array<std::array<T, kSize>, k
                          std::span<const int> features, std::array<T, kSize>& sum) {
   const Tag<T> d;
   constexpr std::size_t kLanes = MaxLanes(d);
-  constexpr std::size_t kTile = std::min<std::size_t>(kSize / kLanes, 8);  // Fits in registers.
+  constexpr std::size_t kTile = std::gcd(kSize / kLanes, 12);  // Fits in registers.
   for (std::size_t first = 0; first < kSize; first += kTile * kLanes) {
     hn::Vec<Tag<T>> tile[kTile];
     for (std::size_t i = 0; i < kTile; ++i) tile[i] = Load(d, base + first + i * kLanes);

@@ -9,6 +9,7 @@
 
 #include "banyan/chess/attacks.hpp"
 #include "banyan/chess/position.hpp"
+#include "eval/placement.hpp"
 
 namespace banyan::net {
 
@@ -21,6 +22,19 @@ inline constexpr int kShelter = kChecks + 16 * 3;
 inline constexpr int kStructure = kShelter + 5 * 4;
 inline constexpr int kSideFeatures = kStructure + 4 * 3 * 4;
 inline constexpr int kActivityFeatures = 2 * kSideFeatures;
+
+/// Roughly what carrying out each kind of threat wins; negative if it loses.
+inline constexpr auto kThreatGain = [] {
+  constexpr std::array kAttackers{kQueen, kRook, kKnight, kPawn};
+  std::array<std::int16_t, kPassers - kThreats> gains{};
+  for (std::size_t threat = 0; threat < gains.size(); ++threat) {
+    const int victim = kPieceValue[threat / 16];
+    const int trade = victim - kPieceValue[kAttackers[threat / 4 % 4]];
+    const bool defended = (threat & 2) != 0, outnumbered = (threat & 1) != 0;
+    gains[threat] = !defended ? victim : !outnumbered ? trade : trade >= 0 ? victim : 0;
+  }
+  return gains;
+}();
 
 /// What a small network cannot learn from placement alone: mobility, threats, king safety and
 /// pawn structure. These inputs are found afresh for each position.
@@ -37,25 +51,20 @@ class Activity {
     add_king(position, them, us, out);
     add_pawns(position, us, them, out);
     add_pawns(position, them, us, out);
-    add_threats(position, us, them, out);
-    add_threats(position, them, us, out);
-    count_ = static_cast<int>(out - features_.data());
-
-    const Bitboard by_minor = us.attacks[kKnight] | us.attacks[kBishop];
-    const Bitboard by_rook = by_minor | us.attacks[kRook];
-    const Bitboard by_cheaper = (us.attacks[kPawn] & ~them.pawns) |
-                                (by_minor & position.pieces(kRook)) |
-                                (by_rook & position.pieces(kQueen));
-    const Bitboard by_equal =
-        us.attacks[kPawn] | (by_minor & ~them.pawns) | (by_rook & position.pieces(kRook));
-    const Bitboard outnumbered = us.twice & ~them.twice & (by_equal | ~them.attacks[kPawn]);
-    targets_ =
-        them.men & ~position.pieces(kKing) & ((us.all & ~them.all) | by_cheaper | outnumbered);
+    add_threats(position, us, them, out, [](Square, int) {});
+    add_threats(position, them, us, out, [&](Square square, int gain) {
+      targets_ |= Bitboard{gain >= 0} << square;
+      likely_gain_ = std::max(likely_gain_, gain);
+    });
+    count_ = out - features_.data();
   }
 
   [[nodiscard]] std::span<const int> features() const { return {features_.data(), count_}; }
-  /// Enemy men that the side to move might take at a profit.
+  /// Enemy men that the side to move might take without loss.
   [[nodiscard]] Bitboard targets() const { return targets_; }
+
+  /// The most that one such capture seems to win, going by attacks and defences alone.
+  [[nodiscard]] int likely_gain() const { return likely_gain_; }
 
  private:
   static constexpr Bitboard beside(Bitboard set) { return toward_file_a(set) | toward_file_h(set); }
@@ -160,7 +169,8 @@ class Activity {
   }
 
   /// For each of our men under attack: its cheapest attacker, and who has more on the square.
-  static void add_threats(const Position& position, const Side& us, const Side& them, int*& out) {
+  static void add_threats(const Position& position, const Side& us, const Side& them, int*& out,
+                          auto note_gain) {
     const Bitboard by_pawn = them.attacks[kPawn];
     const Bitboard by_minor = by_pawn | them.attacks[kKnight] | them.attacks[kBishop];
     const Bitboard by_rook = by_minor | them.attacks[kRook];
@@ -170,14 +180,17 @@ class Activity {
     for (const Square square : Squares{us.men & them.all & ~secure}) {
       const int attacker =
           contains(by_pawn, square) + contains(by_minor, square) + contains(by_rook, square);
-      *out++ = us.first_feature + kThreats + (position.type_at(square) * 4 + attacker) * 4 +
-               2 * contains(us.all, square) + contains(pressed, square);
+      const int threat = (position.type_at(square) * 4 + attacker) * 4 +
+                         2 * contains(us.all, square) + contains(pressed, square);
+      *out++ = us.first_feature + kThreats + threat;
+      note_gain(square, kThreatGain[threat]);
     }
   }
 
   std::array<int, 2 * (2 * 15 + 3)> features_;  ///< A side: two for each man, and three more.
   std::size_t count_;
-  Bitboard targets_;
+  Bitboard targets_ = 0;
+  int likely_gain_ = 0;
 };
 
 }  // namespace banyan::net

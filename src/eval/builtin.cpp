@@ -15,7 +15,8 @@ namespace banyan::net::HWY_NAMESPACE {
 
 /// The output layer: a weighted sum of squared, clipped neurons. Integers make it exact anywhere.
 struct IntegerJudge {
-  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Activity& activity) const {
+  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Activity& activity,
+                            Head head) const {
     const Tag<std::int16_t> d;
     const hn::RepartitionToWide<decltype(d)> wide;
     auto sum = Zero(wide), other_sum = Zero(wide);
@@ -23,35 +24,42 @@ struct IntegerJudge {
                          int count) HWY_ATTR {
       for (int i = 0; i < count; i += Lanes(d)) {
         const auto clipped = Min(Max(Load(d, neurons + i), Zero(d)), Set(d, kNeuronOne));
-        sum = ReorderWidenMulAccumulate(wide, Mul(clipped, Load(d, output + i)), clipped, sum,
+        sum = ReorderWidenMulAccumulate(wide, Mul(clipped, clipped), Load(d, output + i), sum,
                                         other_sum);
       }
     };
     const Color us = node.position.side_to_move();
-    const auto& output = weights.output[phase_of(node.position)];
+    const auto& output = weights.output[output_layer(node.position, head)];
     alignas(64) Row<std::int16_t, kActivityWidth> active;
     add_rows(node.sums[us].data(), weights.activity, activity.features(), active);
     add(active.data(), output[0].data(), kActivityWidth);
     add(node.sums[us].data() + kActivityWidth, output[0].data() + kActivityWidth,
         kWidth - kActivityWidth);
     add(node.sums[~us].data(), output[1].data(), kWidth);
-    constexpr int kPerCentipawn = kNeuronOne * kNeuronOne * kOutputOne / kCentipawnsPerOne;
+    constexpr int kPerCentipawn = kNeuronOne * kNeuronOne * kOutputCentipawn;
     return node.material + GetLane(SumOfLanes(wide, Add(sum, other_sum))) / kPerCentipawn;
   }
 
   const Weights<std::int16_t>& weights;
 };
 
+/// Stockfish's scores flatter the side to move. Without this correction, expanding a leaf would
+/// lower its score on average, and leaves at odd and even plies could not be compared.
+constexpr int kSideToMoveBias = 8;
+
 HWY_FLATTEN void score_moves(const Position& position, const MoveList& moves,
                              std::span<Leaf> leaves) {
   IntegerJudge judge{embedded_weights()};
-  const Node parent{judge.weights, position};
-  Quiescence quiescence{judge.weights, judge, parent};
-  Leaf* leaf = leaves.data();
-  for (const Move move : moves) {
-    const Node child{judge.weights, parent, move};
-    const std::optional<Leaf> result = final_leaf(child.position);
-    *leaf++ = result ? *result : Leaf::estimate(quiescence.score(child).score);
+  Quiescence quiescence{judge.weights, judge, position, moves};
+  std::array<Verdict, MoveList::kCapacity> verdicts;
+  quiescence.guess(verdicts);
+  quiescence.refine(verdicts);
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    const auto [score, source] = verdicts[i];
+    leaves[i] =
+        source == Verdict::kFinal
+            ? *final_leaf(position.after(moves[i]))
+            : Leaf::estimate(source == Verdict::kForeseen ? score : score - kSideToMoveBias);
   }
 }
 

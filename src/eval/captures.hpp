@@ -10,6 +10,7 @@
 
 namespace banyan::net {
 
+/// Where the least valuable of `men` stands.
 inline Square cheapest(const Position& position, Bitboard men) {
   Bitboard choice = men;
   for (const PieceType type : {kQueen, kRook, kBishop, kKnight, kPawn}) {
@@ -44,8 +45,8 @@ inline int exchange(const Position& position, Square square, Bitboard occupied, 
   return std::max(least, std::min(balance, most));
 }
 
-/// The captures and promotions that win material, with one move for each square, best first.
-class WinningMoves {
+/// The captures and promotions that lose no material, with one move for each square, best first.
+class GoodCaptures {
  public:
   struct Entry {
     Move move;
@@ -53,7 +54,7 @@ class WinningMoves {
   };
 
   /// `position` must not be check. Captures are sought on `targets` alone.
-  WinningMoves(const Position& position, Bitboard targets) {
+  GoodCaptures(const Position& position, Bitboard targets) {
     const Color us = position.side_to_move();
     const Bitboard occupied = position.occupied();
     for (const Square to : Squares{targets}) {
@@ -78,7 +79,6 @@ class WinningMoves {
   }
 
   [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), count_}; }
-  [[nodiscard]] int best_gain() const { return count_ == 0 ? 0 : entries_[0].gain; }
 
  private:
   static Bitboard promotion_squares(const Position& position) {
@@ -86,7 +86,7 @@ class WinningMoves {
     return advanced(us, position.pieces(us, kPawn)) & kEndRanks & ~position.occupied();
   }
 
-  /// False if the man is pinned.
+  /// False if the move is illegal.
   bool consider(const Position& position, Square from, Square to) {
     const Color us = position.side_to_move();
     const Square king = position.king(us);
@@ -110,7 +110,7 @@ class WinningMoves {
     const int gain = kPieceValue[position.captured_by(move)] + dropped - lifted -
                      exchange(position, move.to(), position.occupied() ^ square_bit(move.from()),
                               ~position.side_to_move(), dropped);
-    if (gain <= 0) return;
+    if (gain < 0) return;
     std::size_t place = count_++;
     for (; place > 0 && entries_[place - 1].gain < gain; --place)
       entries_[place] = entries_[place - 1];

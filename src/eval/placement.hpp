@@ -7,10 +7,10 @@
 #include "banyan/chess/position.hpp"
 
 namespace banyan::net {
-
 inline constexpr int kPlacementFeatures = 2 * 6 * 64;
 
-/// By piece type. The network learns only what these leave out, so it stays sane with nine queens.
+/// By piece type. The network learns only what these leave out, so it stays sane with nine
+/// queens.
 inline constexpr std::array<int, kNoPieceType + 1> kPieceValue{80, 300, 300, 450, 850, 0, 0};
 
 /// How one player sees the board: from that player's side, with its king on the queenside.

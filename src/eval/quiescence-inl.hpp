@@ -6,70 +6,102 @@
 #define BANYAN_EVAL_QUIESCENCE_INL
 #endif
 
+#include <algorithm>
+#include <optional>
+
 #include "banyan/chess/movegen.hpp"
-#include "banyan/tree/score.hpp"
+#include "banyan/eval/final_leaf.hpp"
 #include "eval/accumulator-inl.hpp"
 #include "eval/captures.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace banyan::net::HWY_NAMESPACE {
 
-#ifndef XH
-#define XH 80
-#endif
-#ifndef XD
-#define XD 0
-#endif
-/// A score for the side to move, and which call of the judge it comes from, counting from zero.
+/// A score for the side to move, and where it comes from.
 struct Verdict {
-  static constexpr int kByTheRules = -1;
+  static constexpr int kFinal = -1;     ///< The move itself ends the game.
+  static constexpr int kForeseen = -2;  ///< The search reached the end of the game.
 
   int score;
-  int judgement = kByTheRules;
+  int source;  ///< One of the above, or which call of the judge, counting from zero.
 };
 
-/// Scores the moves of one position by playing out winning captures, promotions and check
-/// evasions. `Judge` turns a node and its activity into centipawns for the side to move.
-/// Training runs this same search.
+/// Scores all moves of one position. The network guesses how each will turn out, and the moves that
+/// come near the best are then searched: captures, promotions and check evasions are played out.
+/// `Judge` turns a node into centipawns for the side to move. Training runs this same search.
 template <class T, class Judge>
 class Quiescence {
  public:
-  HWY_INLINE Quiescence(const Weights<T>& weights, Judge& judge, const Node<T>& parent)
-      : weights_{weights}, judge_{judge}, opponent_{~parent.position.side_to_move()} {
-    const Activity activity{parent.position};
-    int expected = stand(parent, activity).score;
-    if (!parent.position.in_check())
-      expected += WinningMoves{parent.position, activity.targets()}.best_gain();
-    refuted_ = kRefutedMargin - expected;
+  HWY_INLINE Quiescence(const Weights<T>& weights, Judge& judge, const Position& position,
+                        std::span<const Move> moves)
+      : weights_{weights}, judge_{judge}, parent_{weights, position}, moves_{moves} {}
+
+  /// First step: a verdict on the position after each move. Those on checks mean nothing yet.
+  HWY_INLINE void guess(std::span<Verdict> verdicts) {
+    for (std::size_t i = 0; i < moves_.size(); ++i) {
+      const Node<T> child{weights_, parent_, moves_[i]};
+      if (const std::optional<Leaf> result = final_leaf(child.position)) {
+        verdicts[i] = {result->score(), Verdict::kFinal};
+        best_ = std::min(best_, verdicts[i].score);
+      } else if (child.position.in_check()) {
+        verdicts[i] = {kMaxEstimate, Verdict::kForeseen};
+        checks_[check_count_++] = i;
+      } else {
+        const Activity activity{child.position};
+        const bool tense = GoodCaptures::may_exist(child.position, activity.targets());
+        verdicts[i] = judge(child, activity, tense ? kGuess : kStanding, activity.likely_gain());
+        open_[open_count_] = verdicts[i].score * 256 + static_cast<int>(i);
+        open_count_ += tense;
+        best_ = std::min(best_, tense ? best_ : verdicts[i].score);
+      }
+    }
   }
 
-  /// `child` is one move from the parent. Only a mate gives ±kMaxEstimate.
-  HWY_INLINE Verdict score(const Node<T>& child) {
-    last_branching_ = judgements_ + kNodeBudget;
-    checks_left_ = kCheckBudget;
-    return search(child, -kMaxEstimate, kMaxEstimate);
+  /// Second step: searches the guesses that come near the best, best first, and then the checks.
+  HWY_INLINE void refine(std::span<Verdict> verdicts) {
+    // The search may stop once it has shown that the opponent gets `enough`.
+    const auto resolve = [&](int i, int enough) HWY_ATTR {
+      nodes_left_ = kNodeBudget;
+      verdicts[i] = play(parent_, moves_[i], -enough, kMaxEstimate);
+      verdicts[i].score = -verdicts[i].score;
+      best_ = std::min(best_, verdicts[i].score);
+    };
+    while (open_count_ > 0) {
+      int* next = std::min_element(open_.data(), open_.data() + open_count_);
+      if (*next >> 8 > best_ + kSearchMargin) break;
+      resolve(*next & 255, kMaxEstimate);
+      *next = open_[--open_count_];
+    }
+    for (int i = 0; i < check_count_; ++i) {
+      resolve(checks_[i], std::clamp<int>(best_ + kCheckMargin, -kMaxStanding, kMaxEstimate));
+    }
   }
 
  private:
-  static constexpr int kNodeBudget = 24;  ///< Once a move has spent it, no more nodes branch.
-  static constexpr int kCheckBudget = 8;
-  static constexpr int kRefutedMargin = XH;
+  // In centipawns.
+  static constexpr int kSearchMargin = 30;  ///< A guess this near the best move is searched.
+  static constexpr int kCheckMargin = 150;  ///< A check this far below it needs no exact score.
   static constexpr int kFutileMargin = 60;  ///< What a capture may win beyond its material.
-  static constexpr int kMaxStanding = kMaxEstimate - 2000;
+  static constexpr int kMaxStanding = kMaxEstimate - 100;  ///< Only a mate gives more.
 
-  HWY_INLINE Verdict stand(const Node<T>& node, const Activity& activity) {
-    return {std::clamp(judge_(node, activity), -kMaxStanding, kMaxStanding), judgements_++};
+  static constexpr int kNodeBudget = 24;  ///< Once a move has spent it, no more nodes branch.
+
+  HWY_INLINE Verdict judge(const Node<T>& node, const Activity& activity, Head head,
+                           int bonus = 0) {
+    return {std::clamp(judge_(node, activity, head) + bonus, -kMaxStanding, kMaxStanding),
+            judgements_++};
   }
 
   HWY_INLINE Verdict search(const Node<T>& node, int alpha, int beta) {
     const Position& position = node.position;
-    if (position.insufficient_material()) return {0};
-    if (position.in_check() && --checks_left_ >= 0) return evade(node, alpha, beta);
+    if (position.insufficient_material()) return {0, Verdict::kForeseen};
+    const bool may_branch = --nodes_left_ > 0;
+    if (position.in_check() && may_branch) return evade(node, alpha, beta);
 
     const Activity activity{position};
-    const Verdict standing = stand(node, activity);
-    if (standing.score >= beta || position.in_check() ||
-        !WinningMoves::may_exist(position, activity.targets())) {
+    const Verdict standing = judge(node, activity, kStanding);
+    if (standing.score >= beta || !may_branch ||
+        !GoodCaptures::may_exist(position, activity.targets())) {
       return standing;
     }
     return capture(node, activity.targets(), standing, alpha, beta);
@@ -77,19 +109,18 @@ class Quiescence {
 
   HWY_NOINLINE HWY_FLATTEN Verdict play(const Node<T>& node, Move move, int alpha, int beta) {
     const Verdict reply = search(Node<T>{weights_, node, move}, -beta, -alpha);
-    return {-reply.score, reply.judgement};
+    return {-reply.score, reply.source};
   }
 
   HWY_NOINLINE HWY_FLATTEN Verdict evade(const Node<T>& node, int alpha, int beta) {
     const MoveList moves = legal_moves(node.position);
-    Verdict best{-kMaxEstimate};
+    Verdict best{-kMaxEstimate, Verdict::kForeseen};
     for (const bool captures : {true, false}) {
       for (const Move move : moves) {
         if (node.position.is_capture(move) != captures) continue;
         const Verdict verdict = play(node, move, std::max(alpha, best.score), beta);
         if (verdict.score > best.score) best = verdict;
         if (best.score >= beta) return best;
-        if (best.score >= refuted_ + XD && node.position.side_to_move() == opponent_) return best;
       }
     }
     return best;
@@ -97,16 +128,12 @@ class Quiescence {
 
   HWY_NOINLINE HWY_FLATTEN Verdict capture(const Node<T>& node, Bitboard targets, Verdict standing,
                                            int alpha, int beta) {
-    const WinningMoves winning{node.position, targets};
-    // Most moves that allow a capture are blunders. For those, counting the exchange is enough.
-    const int counted = standing.score + winning.best_gain();
-    const bool refuted = node.position.side_to_move() == opponent_ && counted >= refuted_;
-    if (refuted || judgements_ >= last_branching_) return {counted, standing.judgement};
-
+    const GoodCaptures captures{node.position, targets};
     Verdict best = standing;
-    for (const auto& [move, gain] : winning.entries()) {
+    for (const auto& [move, gain] : captures.entries()) {
       alpha = std::max(alpha, best.score);
       if (alpha >= beta || standing.score + gain + kFutileMargin <= alpha) break;
+
       const Verdict verdict = play(node, move, alpha, beta);
       if (verdict.score > best.score) best = verdict;
     }
@@ -115,11 +142,15 @@ class Quiescence {
 
   const Weights<T>& weights_;
   Judge& judge_;
-  Color opponent_;
-  int refuted_;  ///< The opponent's score from which a move is far worse than the parent promised.
+  Node<T> parent_;
+  std::span<const Move> moves_;
+  std::array<int, MoveList::kCapacity> open_;  ///< Guesses: the score times 256, plus the index.
+  std::array<std::uint8_t, MoveList::kCapacity> checks_;
+  int open_count_ = 0;
+  int check_count_ = 0;
+  int best_ = kMaxEstimate;  ///< The lowest score of a child that is no guess.
   int judgements_ = 0;
-  int last_branching_ = 0;
-  int checks_left_ = 0;
+  int nodes_left_ = 0;
 };
 
 }  // namespace banyan::net::HWY_NAMESPACE
