@@ -13,9 +13,10 @@ using Row = net::Row<float, kWidth>;
 
 float clipped(float neuron) { return std::min(std::max(neuron, 0.0F), 1.0F); }
 
-/// Adds `sign` times the start of `slopes` to the `rows` that `features` name.
+/// Adds `sign` times the start of `slopes` to the `rows` that `features` name. The copy of `slopes`
+/// cannot alias a row, so it stays in registers.
 template <class Rows>
-void spread(const Row slopes, float sign, std::span<const int> features, Rows& rows) {
+void spread(const Row slopes, float sign, const net::Features& features, Rows& rows) {
   for (const int feature : features) {
     auto& row = rows[feature];
     for (std::size_t i = 0; i < row.size(); ++i) row[i] += sign * slopes[i];
@@ -34,12 +35,11 @@ Bitboard changed_squares(const Position& one, const Position& other, Color playe
 
 }  // namespace
 
-int Model::operator()(const Node& node, const net::Activity& activity, net::Head head) {
+int Model::operator()(const Node& node, const net::Features& activity, net::Head head) {
   Judged& judged = judged_.emplace_back(node, activity, net::output_layer(node.position, head));
   const Color us = node.position.side_to_move();
   alignas(64) net::Row<float, net::kActivityWidth> active;
-  net::HWY_NAMESPACE::add_rows(node.sums[us].data(), weights_.activity, activity.features(),
-                               active);
+  net::HWY_NAMESPACE::add_rows(node.sums[us].data(), weights_.activity, activity, active);
   std::ranges::copy(active, judged.node.sums[us].begin());
 
   const auto& output = weights_.output[judged.layer];
@@ -93,14 +93,14 @@ HWY_FLATTEN void Model::backward(const Scores& slopes, Weights& gradient) {
         inner[i] = neuron < 1 ? 2 * slope * neuron * output[i] : 0;
         shared[player][i] += inner[i];
       }
-      if (player == us) spread(inner, 1, judged.activity.features(), gradient.activity);
+      if (player == us) spread(inner, 1, judged.activity, gradient.activity);
       const Bitboard changed = changed_squares(root_, position, player);
-      spread(inner, 1, net::Placement{position, player, changed}.features(), gradient.placement);
-      spread(inner, -1, net::Placement{root_, player, changed}.features(), gradient.placement);
+      spread(inner, 1, net::placement(position, player, changed), gradient.placement);
+      spread(inner, -1, net::placement(root_, player, changed), gradient.placement);
     }
   }
   for (const Color player : {kWhite, kBlack}) {
-    spread(shared[player], 1, net::Placement{root_, player}.features(), gradient.placement);
+    spread(shared[player], 1, net::placement(root_, player), gradient.placement);
     for (int i = 0; i < kWidth; ++i) gradient.bias[i] += shared[player][i];
   }
 }

@@ -35,13 +35,14 @@ class Model {
   /// Adds to `gradient`, given the slope of the loss at each score of the last `forward`.
   void backward(const Scores& slopes, Weights& gradient);
 
-  /// The search's judge.
-  int operator()(const Node& node, const net::Activity& activity, net::Head head);
+  // As the search's judge.
+  static net::Features inputs(const Node&) { return {}; }
+  int operator()(const Node& node, const net::Features& activity, net::Head head);
 
  private:
   struct Judged {
     Node node;  ///< With the activity added to its sums.
-    net::Activity activity;
+    net::Features activity;
     int layer;
     float slope = 0;  ///< Of the loss, against this node's score for the root's mover.
   };

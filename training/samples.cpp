@@ -15,8 +15,9 @@ namespace {
 /// From `score move`, where castling is written as king takes rook.
 Label parse_label(std::string_view field, const MoveList& moves) {
   Label label{};
-  const char* end = field.data() + field.size();
-  const char* uci = std::from_chars(field.data(), end, label.centipawns).ptr + 1;
+  const char* begin = field.data();
+  const char* end = begin + field.size();
+  const char* uci = std::from_chars(begin, end, label.centipawns).ptr + 1;
   if (end - uci < 4) throw bad_input("a label lacks its move");
   const int from = uci[0] - 'a' + 8 * (uci[1] - '1');
   const int to = uci[2] - 'a' + 8 * (uci[3] - '1');

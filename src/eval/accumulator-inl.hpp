@@ -22,7 +22,7 @@ using Tag = hn::CappedTag<T, 64 / sizeof(T)>;
 /// Sets `sum` to the start of `base` plus the `rows` that `features` name.
 template <class T, std::size_t kSize, std::size_t kRows>
 HWY_INLINE void add_rows(const T* base, const std::array<std::array<T, kSize>, kRows>& rows,
-                         std::span<const int> features, std::array<T, kSize>& sum) {
+                         const Features& features, std::array<T, kSize>& sum) {
   const Tag<T> d;
   constexpr std::size_t kLanes = MaxLanes(d);
   constexpr std::size_t kTile = std::gcd(kSize / kLanes, 12);  // Fits in registers.
@@ -92,8 +92,7 @@ struct Node {
 
  private:
   HWY_NOINLINE void refresh(const Weights<T>& weights, Color player) {
-    const Placement placement{position, player};
-    add_rows(weights.bias.data(), weights.placement, placement.features(), sums[player]);
+    add_rows(weights.bias.data(), weights.placement, placement(position, player), sums[player]);
   }
 };
 

@@ -5,7 +5,6 @@
 #include <bit>
 #include <cstdint>
 #include <cstdlib>
-#include <span>
 
 #include "banyan/chess/attacks.hpp"
 #include "banyan/chess/position.hpp"
@@ -40,26 +39,25 @@ inline constexpr auto kThreatGain = [] {
 /// pawn structure. These inputs are found afresh for each position.
 class Activity {
  public:
-  explicit Activity(const Position& position) {
+  /// Calls `note(int)` for each input that is on.
+  Activity(const Position& position, auto& note) {
     const Color mover = position.side_to_move();
     Side us{position, mover, 0};
     Side them{position, ~mover, kSideFeatures};
-    int* out = features_.data();
-    add_mobility(position, us, them, out);
-    add_mobility(position, them, us, out);
-    add_king(position, us, them, out);
-    add_king(position, them, us, out);
-    add_pawns(position, us, them, out);
-    add_pawns(position, them, us, out);
-    add_threats(position, us, them, out, [](Square, int) {});
-    add_threats(position, them, us, out, [&](Square square, int gain) {
+
+    add_mobility(position, us, them, note);
+    add_mobility(position, them, us, note);
+    add_king(position, us, them, note);
+    add_king(position, them, us, note);
+    add_pawns(position, us, them, note);
+    add_pawns(position, them, us, note);
+    add_threats(position, us, them, note, [](Square, int) {});
+    add_threats(position, them, us, note, [&](Square square, int gain) {
       targets_ |= Bitboard{gain >= 0} << square;
       likely_gain_ = std::max(likely_gain_, gain);
     });
-    count_ = out - features_.data();
   }
 
-  [[nodiscard]] std::span<const int> features() const { return {features_.data(), count_}; }
   /// Enemy men that the side to move might take without loss.
   [[nodiscard]] Bitboard targets() const { return targets_; }
 
@@ -108,19 +106,19 @@ class Activity {
     Bitboard all = 0, twice = 0;
   };
 
-  /// For each piece: its safe moves, its attacks beside the enemy king, and its kind of square.
-  static void add_mobility(const Position& position, Side& us, const Side& them, int*& out) {
+  /// For each piece: its safe moves, its attacks beside the enemy king, and one fact about its
+  /// square: an outpost, a good bishop, an open file, or a queen that a pawn attacks.
+  static void add_mobility(const Position& position, Side& us, const Side& them, auto& note) {
     const Bitboard occupied = position.occupied();
     const Bitboard safe = ~(us.men | them.attacks[kPawn]);
-    const auto add = [&](PieceType type, Bitboard good_squares, auto attacks_from) {
+    const auto add = [&](PieceType type, Bitboard marked, auto attacks_from) {
       for (const Square square : Squares{position.pieces(us.color, type)}) {
         const Bitboard attacks = attacks_from(square);
         us.add_attacks(type, attacks);
         const int moves = std::popcount(attacks & safe) >> int{type == kQueen};
         const int near_king = count(attacks & them.attacks[kKing], 2);
-        *out++ = us.first_feature + kMobility +
-                 (((type - kKnight) * 16 + moves) * 3 + near_king) * 2 +
-                 contains(good_squares, square);
+        note(us.first_feature + kMobility + (((type - kKnight) * 16 + moves) * 3 + near_king) * 2 +
+             contains(marked, square));
       }
     };
     const Bitboard outposts = ~us.upright(beside(fill_down(us.upright(them.pawns) >> 8)));
@@ -133,7 +131,7 @@ class Activity {
   }
 
   /// The safe checks that our king may face, its flights, and the weak squares beside it.
-  static void add_king(const Position& position, const Side& us, const Side& them, int*& out) {
+  static void add_king(const Position& position, const Side& us, const Side& them, auto& note) {
     const Bitboard weak = them.all & ~us.twice & (~us.all | us.attacks[kKing]);
     const Bitboard safe = ~them.men & (~us.all | (weak & them.twice));
     const Bitboard diagonal = bishop_attacks(us.king, position.occupied()) & safe;
@@ -145,17 +143,17 @@ class Activity {
     const Bitboard ring = us.attacks[kKing];
     const Bitboard open_files =
         (ring | square_bit(us.king)) & rank_bits(rank_of(us.king)) & ~us.pawn_files;
-    *out++ = us.first_feature + kChecks + checks * 3 + count(ring & ~us.men & ~them.all, 2);
-    *out++ = us.first_feature + kShelter + count(ring & weak, 4) * 4 + count(open_files, 3);
+    note(us.first_feature + kChecks + checks * 3 + count(ring & ~us.men & ~them.all, 2));
+    note(us.first_feature + kShelter + count(ring & weak, 4) * 4 + count(open_files, 3));
   }
 
   /// Weak pawns, and for each passed pawn its rank, the enemy king's distance and what stops it.
-  static void add_pawns(const Position& position, const Side& us, const Side& them, int*& out) {
+  static void add_pawns(const Position& position, const Side& us, const Side& them, auto& note) {
     const Bitboard ours = us.upright(us.pawns);
     const Bitboard behind_ours = fill_down(ours >> 8);
-    *out++ = us.first_feature + kStructure +
-             (count(us.pawns & ~beside(us.pawn_files), 3) * 3 + count(ours & behind_ours, 2)) * 4 +
-             count(us.pawns & (us.attacks[kPawn] | beside(us.pawns)), 7) / 2;
+    note(us.first_feature + kStructure +
+         (count(us.pawns & ~beside(us.pawn_files), 3) * 3 + count(ours & behind_ours, 2)) * 4 +
+         count(us.pawns & (us.attacks[kPawn] | beside(us.pawns)), 7) / 2);
 
     const Bitboard barred = fill_down(us.upright(them.pawns) >> 8);
     const Bitboard blocked = us.upright(position.occupied()) >> 8;
@@ -163,14 +161,14 @@ class Activity {
     const int king = them.king ^ (us.color == kWhite ? 0 : 56);
     for (const Square square : Squares{ours & ~(barred | beside(barred) | behind_ours)}) {
       const int distance = std::max(7 - rank_of(king), std::abs(file_of(king) - file_of(square)));
-      *out++ = us.first_feature + kPassers + ((rank_of(square) - 1) * 8 + distance) * 3 +
-               contains(blocked, square) + contains(blocked | guarded, square);
+      note(us.first_feature + kPassers + ((rank_of(square) - 1) * 8 + distance) * 3 +
+           contains(blocked, square) + contains(blocked | guarded, square));
     }
   }
 
   /// For each of our men under attack: its cheapest attacker, and who has more on the square.
-  static void add_threats(const Position& position, const Side& us, const Side& them, int*& out,
-                          auto note_gain) {
+  static void add_threats(const Position& position, const Side& us, const Side& them, auto& note,
+                          auto on_threat) {
     const Bitboard by_pawn = them.attacks[kPawn];
     const Bitboard by_minor = by_pawn | them.attacks[kKnight] | them.attacks[kBishop];
     const Bitboard by_rook = by_minor | them.attacks[kRook];
@@ -182,13 +180,11 @@ class Activity {
           contains(by_pawn, square) + contains(by_minor, square) + contains(by_rook, square);
       const int threat = (position.type_at(square) * 4 + attacker) * 4 +
                          2 * contains(us.all, square) + contains(pressed, square);
-      *out++ = us.first_feature + kThreats + threat;
-      note_gain(square, kThreatGain[threat]);
+      note(us.first_feature + kThreats + threat);
+      on_threat(square, kThreatGain[threat]);
     }
   }
 
-  std::array<int, 2 * (2 * 15 + 3)> features_;  ///< A side: two for each man, and three more.
-  std::size_t count_;
   Bitboard targets_ = 0;
   int likely_gain_ = 0;
 };

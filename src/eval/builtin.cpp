@@ -13,29 +13,46 @@
 HWY_BEFORE_NAMESPACE();
 namespace banyan::net::HWY_NAMESPACE {
 
-/// The output layer: a weighted sum of squared, clipped neurons. Integers make it exact anywhere.
+/// The network in integers, which makes it exact on every instruction set.
 struct IntegerJudge {
-  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Activity& activity,
-                            Head head) const {
-    const Tag<std::int16_t> d;
-    const hn::RepartitionToWide<decltype(d)> wide;
-    auto sum = Zero(wide), other_sum = Zero(wide);
-    const auto add = [&](const std::int16_t* neurons, const std::int16_t* output,
-                         int count) HWY_ATTR {
-      for (int i = 0; i < count; i += Lanes(d)) {
-        const auto clipped = Min(Max(Load(d, neurons + i), Zero(d)), Set(d, kNeuronOne));
-        sum = ReorderWidenMulAccumulate(wide, Mul(clipped, clipped), Load(d, output + i), sum,
-                                        other_sum);
+  static constexpr Tag<std::int16_t> d{};
+  static constexpr int kLanes = MaxLanes(d);
+
+  /// The neurons that see activity. They stay in registers while its inputs arrive.
+  struct Inputs {
+    // Not HWY_INLINE: its caller, Activity, has no instruction set until it is itself inlined.
+    void operator()(int feature) { add(weights.activity[feature].data()); }
+    HWY_INLINE void add(const std::int16_t* row) {
+      for (int i = 0; i < kActivityWidth; i += kLanes) {
+        sums[i / kLanes] = Add(sums[i / kLanes], Load(d, row + i));
       }
+    }
+
+    const Weights<std::int16_t>& weights;
+    hn::Vec<Tag<std::int16_t>> sums[kActivityWidth / kLanes] = {};
+  };
+
+  [[nodiscard]] HWY_INLINE Inputs inputs(const Node<std::int16_t>& node) const {
+    Inputs result{weights};
+    result.add(node.sums[node.position.side_to_move()].data());
+    return result;
+  }
+
+  /// The output layer: a weighted sum of clipped, squared neurons.
+  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Inputs& inputs, Head head) const {
+    const hn::RepartitionToWide<Tag<std::int16_t>> wide;
+    auto sum = Zero(wide), other_sum = Zero(wide);
+    const auto add = [&](auto neurons, const std::int16_t* output) HWY_ATTR {
+      const auto clipped = Min(Max(neurons, Zero(d)), Set(d, kNeuronOne));
+      sum = ReorderWidenMulAccumulate(wide, Mul(clipped, clipped), Load(d, output), sum, other_sum);
     };
     const Color us = node.position.side_to_move();
     const auto& output = weights.output[output_layer(node.position, head)];
-    alignas(64) Row<std::int16_t, kActivityWidth> active;
-    add_rows(node.sums[us].data(), weights.activity, activity.features(), active);
-    add(active.data(), output[0].data(), kActivityWidth);
-    add(node.sums[us].data() + kActivityWidth, output[0].data() + kActivityWidth,
-        kWidth - kActivityWidth);
-    add(node.sums[~us].data(), output[1].data(), kWidth);
+    for (int i = 0; i < kActivityWidth; i += kLanes) add(inputs.sums[i / kLanes], &output[0][i]);
+    for (int i = kActivityWidth; i < kWidth; i += kLanes) {
+      add(Load(d, &node.sums[us][i]), &output[0][i]);
+    }
+    for (int i = 0; i < kWidth; i += kLanes) add(Load(d, &node.sums[~us][i]), &output[1][i]);
     constexpr int kPerCentipawn = kNeuronOne * kNeuronOne * kOutputCentipawn;
     return node.material + GetLane(SumOfLanes(wide, Add(sum, other_sum))) / kPerCentipawn;
   }
@@ -56,10 +73,9 @@ HWY_FLATTEN void score_moves(const Position& position, const MoveList& moves,
   quiescence.refine(verdicts);
   for (std::size_t i = 0; i < moves.size(); ++i) {
     const auto [score, source] = verdicts[i];
-    leaves[i] =
-        source == Verdict::kFinal
-            ? *final_leaf(position.after(moves[i]))
-            : Leaf::estimate(source == Verdict::kForeseen ? score : score - kSideToMoveBias);
+    const int bias = source == Verdict::kForeseen ? 0 : kSideToMoveBias;
+    leaves[i] = source == Verdict::kFinal ? *final_leaf(position.after(moves[i]))
+                                          : Leaf::estimate(score - bias);
   }
 }
 

@@ -75,7 +75,7 @@ class GoodCaptures {
 
   /// False if the list would surely be empty.
   static bool may_exist(const Position& position, Bitboard targets) {
-    return ((targets | promotion_squares(position)) != 0) | (position.en_passant() != kNoSquare);
+    return (targets | promotion_squares(position)) != 0 || position.en_passant() != kNoSquare;
   }
 
   [[nodiscard]] std::span<const Entry> entries() const { return {entries_.data(), count_}; }

@@ -2,7 +2,6 @@
 
 #include <array>
 #include <bit>
-#include <span>
 
 #include "banyan/chess/position.hpp"
 
@@ -30,22 +29,30 @@ class View {
   int mask_;
 };
 
-/// The inputs for the men on `squares`, in the view of `player`.
-class Placement {
+/// Inputs that are on.
+class Features {
  public:
-  Placement(const Position& position, Color player, Bitboard squares = kEverySquare) {
-    const View view{position, player};
-    for (const Square square : Squares{position.occupied() & squares}) {
-      const Piece piece = position.piece_at(square);
-      features_[count_++] = view.feature(color_of(piece), type_of(piece), square);
-    }
-  }
-  [[nodiscard]] std::span<const int> features() const { return {features_.data(), count_}; }
+  Features() {}  // Not defaulted, so that the storage is never cleared.
+
+  void operator()(int feature) { features_[count_++] = feature; }
+  [[nodiscard]] const int* begin() const { return features_.data(); }
+  [[nodiscard]] const int* end() const { return begin() + count_; }
 
  private:
-  std::array<int, 32> features_;
+  std::array<int, 2 * (2 * 15 + 3)> features_;  ///< Activity, a side: two a man, and three more.
   std::size_t count_ = 0;
 };
+
+/// The inputs for the men on `squares`, in the view of `player`.
+inline Features placement(const Position& position, Color player, Bitboard squares = kEverySquare) {
+  const View view{position, player};
+  Features features;
+  for (const Square square : Squares{position.occupied() & squares}) {
+    const Piece piece = position.piece_at(square);
+    features(view.feature(color_of(piece), type_of(piece), square));
+  }
+  return features;
+}
 
 /// For the side to move.
 inline int material_balance(const Position& position) {

@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <span>
 
 #include "banyan/chess/movegen.hpp"
 #include "banyan/eval/final_leaf.hpp"
@@ -28,7 +29,8 @@ struct Verdict {
 
 /// Scores all moves of one position. The network guesses how each will turn out, and the moves that
 /// come near the best are then searched: captures, promotions and check evasions are played out.
-/// `Judge` turns a node into centipawns for the side to move. Training runs this same search.
+/// `Judge` collects a node's activity in its `inputs`, and turns them into centipawns for the side
+/// to move. Training runs this same search.
 template <class T, class Judge>
 class Quiescence {
  public:
@@ -47,9 +49,10 @@ class Quiescence {
         verdicts[i] = {kMaxEstimate, Verdict::kForeseen};
         checks_[check_count_++] = i;
       } else {
-        const Activity activity{child.position};
+        auto inputs = judge_.inputs(child);
+        const Activity activity{child.position, inputs};
         const bool tense = GoodCaptures::may_exist(child.position, activity.targets());
-        verdicts[i] = judge(child, activity, tense ? kGuess : kStanding, activity.likely_gain());
+        verdicts[i] = judge(child, inputs, tense ? kGuess : kStanding, activity.likely_gain());
         open_[open_count_] = verdicts[i].score * 256 + static_cast<int>(i);
         open_count_ += tense;
         best_ = std::min(best_, tense ? best_ : verdicts[i].score);
@@ -86,9 +89,8 @@ class Quiescence {
 
   static constexpr int kNodeBudget = 24;  ///< Once a move has spent it, no more nodes branch.
 
-  HWY_INLINE Verdict judge(const Node<T>& node, const Activity& activity, Head head,
-                           int bonus = 0) {
-    return {std::clamp(judge_(node, activity, head) + bonus, -kMaxStanding, kMaxStanding),
+  HWY_INLINE Verdict judge(const Node<T>& node, const auto& inputs, Head head, int bonus = 0) {
+    return {std::clamp(judge_(node, inputs, head) + bonus, -kMaxStanding, kMaxStanding),
             judgements_++};
   }
 
@@ -98,8 +100,9 @@ class Quiescence {
     const bool may_branch = --nodes_left_ > 0;
     if (position.in_check() && may_branch) return evade(node, alpha, beta);
 
-    const Activity activity{position};
-    const Verdict standing = judge(node, activity, kStanding);
+    auto inputs = judge_.inputs(node);
+    const Activity activity{position, inputs};
+    const Verdict standing = judge(node, inputs, kStanding);
     if (standing.score >= beta || !may_branch ||
         !GoodCaptures::may_exist(position, activity.targets())) {
       return standing;
