@@ -20,3 +20,15 @@ function(banyan_tests name)
   banyan_test_program(${name} ${ARGN} GTest::gtest_main)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
 endfunction()
+
+# banyan_tests_on_ranks(NAME LIBRARY...): such a program, run alone and on three ranks.
+function(banyan_tests_on_ranks name)
+  banyan_test_program(${name} ${ARGN} banyan_ranks_main)
+  add_test(NAME ${name}.alone COMMAND ${name}_test)
+  add_test(NAME ${name}.three_ranks
+           COMMAND ${MPIEXEC_EXECUTABLE} ${MPIEXEC_NUMPROC_FLAG} 3 $<TARGET_FILE:${name}_test>)
+  set(open_mpi OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1
+               OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1)
+  set_tests_properties(${name}.alone ${name}.three_ranks PROPERTIES TIMEOUT 300)
+  set_tests_properties(${name}.three_ranks PROPERTIES PROCESSORS 3 ENVIRONMENT "${open_mpi}")
+endfunction()

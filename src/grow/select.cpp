@@ -2,9 +2,8 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
-#include <utility>
 
+#include "banyan/base/bucket_queue.hpp"
 #include "banyan/base/prefetch.hpp"
 #include "banyan/cluster/mail.hpp"
 #include "banyan/grow/backup.hpp"
@@ -12,37 +11,14 @@
 namespace banyan {
 namespace {
 
-/// Groups costs by how far they lie above the cheapest: singly at first, then 16 groups an octave.
-class CostBins {
- public:
-  static constexpr int kCount = 528;
-
-  explicit CostBins(Cost cheapest) : cheapest_{cheapest} {}
-
-  [[nodiscard]] int bin(Cost cost) const {
-    const Cost excess = cost - cheapest_;
-    if (excess < kSingles) return static_cast<int>(excess);
-    const int shift = static_cast<int>(std::bit_width(excess)) - 5;
-    return kSingles + (shift - 3) * 16 + static_cast<int>((excess >> shift) - 16);
-  }
-  [[nodiscard]] Cost highest_in(int bin) const {
-    const int coarse = bin - kSingles;
-    const std::uint64_t excess =
-        coarse < 0 ? bin : (std::uint64_t{17U + coarse % 16} << (coarse / 16 + 3)) - 1;
-    return static_cast<Cost>(std::min<std::uint64_t>(cheapest_ + excess, kNoOpenLeaf - 1));
-  }
-
- private:
-  static constexpr int kSingles = 128;
-  Cost cheapest_;
-};
+using Scale = LogScale<6>;
 
 /// A best-first search from the roots. Each block knows the cheapest leaf below it, so the search
 /// enters only blocks that lead to a leaf within the bound, which falls as leaves are found.
 class Search {
  public:
   Search(LiveTree& tree, Cost cheapest, std::uint64_t batch)
-      : tree_{tree}, shard_{tree.shard}, bins_{cheapest}, batch_{batch}, mail_{tree.comm} {}
+      : tree_{tree}, shard_{tree.shard}, cheapest_{cheapest}, batch_{batch}, mail_{tree.comm} {}
 
   void run(std::span<const BlockIndex> roots) {
     for (const BlockIndex root : roots) visit({root, 0});
@@ -54,7 +30,7 @@ class Search {
     }
   }
 
-  /// Takes every leaf below the last bin, and fills the batch from that bin.
+  /// The bound lets in a few leaves too many; this keeps the cheapest.
   std::vector<OpenLeaf> harvest() {
     std::vector<OpenLeaf> leaves;
     std::vector<std::uint64_t> ranks;
@@ -62,8 +38,8 @@ class Search {
         visited_, [&](BlockIndex block) { prefetch_block(block); },
         [&](BlockIndex block) { prefetch(shard_.leaves(shard_.block(block)).data()); },
         [&](BlockIndex block) {
-          const Cost reached = std::exchange(shard_.node(block).reached, kNoOpenLeaf);
-          for_each_leaf_in_bound(block, reached, [&](std::uint8_t move, Cost cost) {
+          shard_.node(block).noted = false;
+          for_each_leaf_in_bound(block, shard_.node(block).note, [&](std::uint8_t move, Cost cost) {
             leaves.push_back({block, move});
             ranks.push_back(std::uint64_t{cost} << 32 | tie_break(shard_.block(block).key, move));
           });
@@ -117,60 +93,62 @@ class Search {
     }
   }
 
+  /// A block's note is the cost of the cheapest path found to it.
   void visit(const Step& step) {
     Node& node = shard_.node(step.block);
-    if (step.cost >= node.reached) return;
-    if (node.reached == kNoOpenLeaf) {
+    if (!node.noted) {
       visited_.push_back(step.block);
+    } else if (step.cost < node.note) {
+      for_each_leaf_in_bound(step.block, node.note,
+                             [&](auto, Cost cost) { --found_[level(cost)]; });
     } else {
-      for_each_leaf_in_bound(step.block, node.reached,
-                             [&](std::uint8_t, Cost cost) { --found_[bins_.bin(cost)]; });
+      return;
     }
-    node.reached = step.cost;
-    for_each_leaf_in_bound(step.block, step.cost,
-                           [&](std::uint8_t, Cost cost) { ++found_[bins_.bin(cost)]; });
+    node.noted = true;
+    node.note = step.cost;
+    for_each_leaf_in_bound(step.block, step.cost, [&](auto, Cost cost) { ++found_[level(cost)]; });
     for (const Link& link : shard_.links(node)) {
       const Cost path =
           add_costs(step.cost, cost_of_move(tree_.steering, node, link.value.score()));
       const Cost cheapest_leaf = add_costs(path, link.cost);
       if (cheapest_leaf > bound_) continue;
-      waiting_[bins_.bin(cheapest_leaf)].push_back({{link.child, path}, link.partition});
+      waiting_.push(level(cheapest_leaf), {{link.child, path}, link.partition});
     }
   }
 
+  [[nodiscard]] int level(Cost cost) const { return Scale::level(cost - cheapest_); }
+
   void tighten_bound() {
-    auto found = found_;
-    tree_.comm.sum_each(std::span{found}.first(last_bin_ + 1));
+    std::vector<std::uint64_t> found(found_.begin(), found_.begin() + last_level_);
+    tree_.comm.sum_each(found);
     std::uint64_t total = 0;
-    for (int bin = 0; bin < last_bin_; ++bin) {
-      total += found[bin];
-      if (total >= batch_) last_bin_ = bin;
+    for (int level = 0; level < last_level_; ++level) {
+      total += found[level];
+      if (total >= batch_) last_level_ = level;
     }
-    bound_ = bins_.highest_in(last_bin_);
+    bound_ = std::min(add_costs(cheapest_, Scale::highest_in(last_level_)), kNoOpenLeaf - 1);
   }
 
   /// A few at a time, so that the bound falls before dear steps are taken. Says if any remain.
   bool post_cheapest_steps() {
     tighten_bound();
-    std::uint64_t quota =
-        std::max<std::uint64_t>(32, (batch_ / tree_.comm.size() + visited_.size()) / 8);
-    for (int bin = 0; bin <= last_bin_; ++bin) {
-      for (auto& steps = waiting_[bin]; !steps.empty(); steps.pop_back()) {
-        if (quota-- == 0) return true;
-        mail_.post(tree_.owner(steps.back().partition), steps.back().step);
-      }
+    const std::uint64_t quota = 32 + (batch_ / tree_.comm.size() + visited_.size()) / 16;
+    for (std::uint64_t posted = 0; waiting_.first_level() <= last_level_; ++posted) {
+      if (posted == quota) return true;
+      const AddressedStep next = waiting_.pop();
+      mail_.post(tree_.owner(next.partition), next.step);
     }
     return false;
   }
 
   LiveTree& tree_;
   Shard& shard_;
-  CostBins bins_;
+  Cost cheapest_;
   std::uint64_t batch_;
-  int last_bin_ = CostBins::kCount - 1;
-  Cost bound_ = bins_.highest_in(last_bin_);
-  std::array<std::uint64_t, CostBins::kCount> found_{};
-  std::array<std::vector<AddressedStep>, CostBins::kCount> waiting_;
+  int last_level_ = Scale::kLevels - 1;
+  Cost bound_ = kNoOpenLeaf - 1;
+  std::array<std::uint64_t, Scale::kLevels> found_{};  ///< Leaves, by their level.
+  BucketQueue<AddressedStep, Scale::kLevels> waiting_;
   std::vector<BlockIndex> visited_;
   Mail<Step> mail_;
 };

@@ -42,7 +42,7 @@ BlockIndex Shard::add_block(const PackedPosition& position, Key key, Color side,
                      .evaluator = evaluator});
   used += leaves.size();
   std::ranges::copy(leaves, leaves_.extend(leaves.size()).begin());
-  nodes_.push_back({.reached = kNoOpenLeaf, .side = side});
+  nodes_.push_back({.side = side});
   summarise_leaves(index);
   return index;
 }

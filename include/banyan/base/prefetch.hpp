@@ -22,10 +22,11 @@ template <class Items, class Far, class Near, class Visit>
 void for_each_ahead(const Items& items, Far far, Near near, Visit visit) {
   constexpr std::size_t kLead = 12;
   const std::size_t size = std::size(items);
-  for (std::size_t i = 0; i < size; ++i) {
-    if (i + 2 * kLead < size) far(items[i + 2 * kLead]);
-    if (i + kLead < size) near(items[i + kLead]);
-    visit(items[i]);
+  for (std::size_t i = 0; i < size + 2 * kLead; ++i) {
+    // The unsigned differences wrap, so each stage starts when its turn comes.
+    if (i < size) far(items[i]);
+    if (i - kLead < size) near(items[i - kLead]);
+    if (i - 2 * kLead < size) visit(items[i - 2 * kLead]);
   }
 }
 

@@ -36,8 +36,8 @@ struct Node {
   static constexpr Score kNoLeaf = std::numeric_limits<Score>::max();
 
   Value value;
-  Cost cost;     ///< Of the cheapest open leaf below.
-  Cost reached;  ///< During selection, of the cheapest path found from a root.
+  Cost cost;           ///< Of the cheapest open leaf below.
+  std::uint32_t note;  ///< The running wave's, if it has set `noted`.
   std::uint32_t links;
   std::uint32_t parents;
   std::uint16_t parent_count;
@@ -45,7 +45,7 @@ struct Node {
   Score best_open;
   std::uint8_t link_count;
   Color side;
-  std::uint8_t changes;  ///< During a backup: 1 once changed, and 1 more for each retreat.
+  bool noted;
   bool stale_value;
   bool stale_cost;
 };

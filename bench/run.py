@@ -1,0 +1,38 @@
+#!/usr/bin/env python3
+"""Runs the benchmarks and prints their table. Run nothing else meanwhile."""
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import growth
+import strength
+from harness import SOURCE, Bench
+
+SECTIONS = {
+    "growth": growth.rows,
+    "strength": strength.rows,
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sections", nargs="*", help=f"any of {', '.join(SECTIONS)}; default: all")
+    parser.add_argument("--program", type=Path, default=SOURCE / "build" / "banyan")
+    parser.add_argument("--scratch", type=Path, default="/var/tmp", help="a folder on a real disk")
+    parser.add_argument("--scale", type=float, default=1, help="multiplies every input's size")
+    options = parser.parse_args()
+    if unknown := set(options.sections) - SECTIONS.keys():
+        parser.error(f"no such section: {', '.join(sorted(unknown))}")
+
+    with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
+        bench = Bench(options.program, Path(scratch), options.scale)
+        rows = [row for name in options.sections or SECTIONS for row in SECTIONS[name](bench)]
+    print("| benchmark | measured | target | |\n|---|--:|---|---|")
+    for row in rows:
+        verdict = {True: "met", False: "missed", None: ""}[row.met]
+        print(f"| {row.name} | {row.measured} | {row.target} | {verdict} |")
+
+
+if __name__ == "__main__":
+    main()
