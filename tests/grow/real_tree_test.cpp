@@ -65,7 +65,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Case{"Mates", "7k/8/6K1/8/8/8/8/R7 w - -"},
                     Case{"ClosedForEver", "4k3/8/8/p1p1p1p1/P1P1P1P1/8/8/4K3 w - -"},
                     Case{"Chess960", "1r4kr/1p5p/1P5P/8/8/1p5p/1P5P/1R4KR w HBhb -", true},
-                    Case{"WideRecords", "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q4/kBNN1KB1 b - -", false,
+                    Case{"WideRecords", "R6R/3Q4/1Q4Q1/4Q3/2Q4Q/Q4Q2/pp1Q3p/kBNN1KB1 b - -", false,
                          Layout::wide()}),
     [](const auto& test) { return test.param.name; });
 
