@@ -30,8 +30,8 @@ TEST(Builtin, TheNameStandsForTheScores) {
   for_each_random_position(10, [&](const Position& position) {
     for (const Leaf leaf : leaves_of(position, *evaluator)) sum = sum * 31 + leaf.score();
   });
-  EXPECT_EQ(evaluator->name(), "builtin-1-82614e741def");
-  EXPECT_EQ(sum, 2119338978U);
+  EXPECT_EQ(evaluator->name(), "builtin-1-55bfc15d69d7");
+  EXPECT_EQ(sum, 2211498972U);
 }
 
 TEST(Builtin, LeavesAreFinalExactlyWhereTheGameEnds) {
