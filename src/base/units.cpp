@@ -66,7 +66,11 @@ std::uint64_t parse_count(std::string_view text) {
   static constexpr Unit kUnits[] = {{"", 1},    {"k", 1e3}, {"m", 1e6},
                                     {"b", 1e9}, {"g", 1e9}, {"t", 1e12}};
   const auto count = whole_quantity(text, kUnits);
-  if (!count || std::abs(*count - std::round(*count)) > 1e-6 + *count * 1e-15) {
+  // Much of the world writes 200.000 for two hundred thousand.
+  const std::size_t point = text.find('.');
+  const bool may_group_thousands = point != std::string_view::npos && text.substr(point) == ".000";
+  if (!count || may_group_thousands ||
+      std::abs(*count - std::round(*count)) > 1e-6 + *count * 1e-15) {
     throw bad_input(fmt::format("'{}' is not a count", text),
                     "Write a whole number, such as 5000, 200k, 1.5M or 5B.");
   }
@@ -92,8 +96,9 @@ Seconds parse_duration(std::string_view text) {
   std::string_view rest = clean;
   double total = 0;
   do {
+    const bool is_first = rest.size() == clean.size();
     const auto part = take_quantity(rest, kUnits);
-    const bool ends_bare = total > 0 && std::isdigit(static_cast<unsigned char>(clean.back())) != 0;
+    const bool ends_bare = !is_first && std::isdigit(static_cast<unsigned char>(clean.back())) != 0;
     if (!part || ends_bare) {
       throw bad_input(fmt::format("'{}' is not a duration", text),
                       "Write it like 0.5s, 20m, 1h30m or 7d.");

@@ -92,6 +92,17 @@ Epd parse_epd(std::string_view line, bool chess960) {
   return epd;
 }
 
+Position parse_position(std::string_view written, bool chess960) {
+  if (text::trimmed(written) == "startpos") return Position::start();
+  const Epd epd = parse_epd(written, chess960);
+  // EPD's operations end in a semicolon. Anything else would be dropped without a word.
+  if (!epd.operations.empty() && written.find(';') == std::string_view::npos) {
+    throw bad_input(fmt::format("{} follows the FEN", text::quote(epd.operations.begin()->first)),
+                    "Give the position alone.");
+  }
+  return epd.position;
+}
+
 void for_each_epd(std::istream& in, std::string_view name, bool chess960,
                   const std::function<void(const Epd&)>& visit) {
   std::size_t number = 1;

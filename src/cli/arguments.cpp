@@ -7,6 +7,7 @@
 #include <CLI/Formatter.hpp>
 
 #include "banyan/base/error.hpp"
+#include "banyan/cli/on_ranks.hpp"
 #include "banyan/cluster/session.hpp"
 
 namespace banyan::cli {
@@ -24,7 +25,7 @@ void declare(CLI::App& app, Command& command) {
     if (option.repeatable) declared.take_all();
     if (option.repeatable && declared.get_positional()) declared.expected(-1)->allow_extra_args();
   }
-  if (about.takes_job_file) {
+  if (about.runs_on_ranks) {
     parser.add_option("--job", "A TOML file of these options; the command line wins")
         ->type_name("FILE");
   }
@@ -33,7 +34,7 @@ void declare(CLI::App& app, Command& command) {
 void set_options(const CLI::App& parser, Command& command) {
   const std::vector<Option> options = command.options();
   Arguments arguments;
-  if (command.describe().takes_job_file && parser.count("--job") > 0) {
+  if (command.describe().runs_on_ranks && parser.count("--job") > 0) {
     arguments = read_job_file(parser.get_option("--job")->as<std::string>(), options);
   }
   for (const Option& option : options) {
@@ -52,6 +53,22 @@ void set_options(const CLI::App& parser, Command& command) {
   }
 }
 
+Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
+  const std::vector<std::string> strays = app.remaining(true);
+  const auto chosen = app.get_subcommands();
+  if (chosen.empty()) {
+    return bad_input(strays.empty() ? error.what() : fmt::format("unknown command '{}'", strays[0]),
+                     "See `banyan --help`.");
+  }
+  const std::string help = fmt::format("See `banyan {} --help`.", chosen[0]->get_name());
+  if (strays.empty()) return bad_input(error.what(), help);
+  if (strays[0].starts_with("--")) {
+    return bad_input(fmt::format("unknown option '{}'", strays[0]), help);
+  }
+  return bad_input(fmt::format("unexpected '{}'", fmt::join(strays, " ")),
+                   "Put a value that holds blanks, such as a FEN, in quotes. " + help);
+}
+
 }  // namespace
 
 Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int argc,
@@ -66,14 +83,17 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     if (is_first_process()) app.exit(request);
     return nullptr;
   } catch (const CLI::ParseError& error) {
-    const auto chosen = app.get_subcommands();
-    throw bad_input(error.what(), fmt::format("See `banyan {}--help`.",
-                                              chosen.empty() ? "" : chosen[0]->get_name() + " "));
+    throw usage_error(app, error);
   }
   for (const auto& command : commands) {
     const CLI::App& parser = *app.get_subcommand(command->describe().name);
     if (!parser.parsed()) continue;
-    set_options(parser, *command);
+    try {
+      set_options(parser, *command);
+    } catch (const Error& error) {
+      if (command->describe().runs_on_ranks) throw SetupError{error};
+      throw;
+    }
     return command.get();
   }
   throw bad_input("no command was given", "See `banyan --help`.");

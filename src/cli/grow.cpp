@@ -23,7 +23,7 @@ constexpr std::array<Ending, 6> kEndings{{
     {"time", "The time is up. Run the command again to go on."},
     {"signal", "Stopped on request. Run the command again to go on."},
     {"memory", "Memory is full. To go on, use more nodes or raise --memory."},
-    {"addresses", "A partition has no addresses left."},
+    {"addresses", "A partition has no addresses left: the tree cannot grow further."},
     {"exhausted", "No open leaf is left: the scores are final."},
 }};
 
@@ -39,6 +39,15 @@ std::uint64_t parse_memory(const std::string& text) {
     throw bad_input(fmt::format("'{}' is only {} bytes", text, bytes), "Add a unit, as in 4G.");
   }
   return bytes;
+}
+
+std::uint64_t parse_setting(const std::string& text, const NumericSetting& setting) {
+  const std::uint64_t value = parse_count(text);
+  if (value < setting.lowest || value > setting.highest) {
+    throw bad_input(fmt::format("{} is out of range", value),
+                    fmt::format("Give a number from {} to {}.", setting.lowest, setting.highest));
+  }
+  return value;
 }
 
 class Grow : public Command {
@@ -75,7 +84,7 @@ class Grow : public Command {
           {fmt::format("--{}", setting.name), "N",
            fmt::format("{} (default {})", setting.meaning, Settings{}.*setting.member),
            [this, &setting](const std::string& text) {
-             request_.settings[std::string{setting.name}] = parse_count(text);
+             request_.settings[std::string{setting.name}] = parse_setting(text, setting);
            }});
     }
     return options;
@@ -83,6 +92,7 @@ class Grow : public Command {
 
   int run() override {
     catch_stop_signals();
+    hold_output();
     return run_on_ranks([this](const Comm& comm) {
       ProgressPrinter progress{request_};
       const JobResult result = run_job(comm, request_, *make_builtin_evaluator(), progress);
@@ -108,10 +118,11 @@ class Grow : public Command {
                       with_commas(manifest.tally[Tally::kCalculated]),
                       with_commas(manifest.tally[Tally::kExpanded]),
                       with_commas(manifest.tally.draws()), manifest.digest));
-    if (const auto verdict = progress.verdict()) {
-      print(fmt::format("this run: {}, {} positions a second\n{}\n",
-                        format_duration(result.elapsed), format_count(progress.rate()), *verdict));
+    if (progress.rate() > 0) {
+      print(fmt::format("this run: {}, {} positions a second\n", format_duration(result.elapsed),
+                        format_count(progress.rate())));
     }
+    if (const auto verdict = progress.verdict()) print(*verdict + '\n');
   }
 
   GrowRequest request_;

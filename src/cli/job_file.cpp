@@ -29,12 +29,15 @@ std::string text_of(const toml::node& value) {
   if (value.is_string()) return value.as_string()->get();
   if (value.is_integer()) return fmt::to_string(value.as_integer()->get());
   if (value.is_floating_point()) return fmt::to_string(value.as_floating_point()->get());
-  throw bad_input("the value must be a number, or text in quotes");
+  if (value.is_array())
+    throw bad_input("this key takes one value, not a list", "Remove the brackets.");
+  throw bad_input("the value is neither a number nor text", "Put it in quotes.");
 }
 
 std::vector<std::string> values_of(const toml::node& value, const Option& option) {
   if (option.is_flag()) {
-    if (!value.is_boolean()) throw bad_input("the value must be true or false, without quotes");
+    if (!value.is_boolean())
+      throw bad_input("the value is not true or false", "Write one of them, without quotes.");
     return value.as_boolean()->get() ? std::vector<std::string>{"true"}
                                      : std::vector<std::string>{};
   }

@@ -4,18 +4,41 @@
 
 #include "banyan/cli/arguments.hpp"
 #include "banyan/cli/commands.hpp"
+#include "banyan/cli/on_ranks.hpp"
 #include "banyan/cli/output.hpp"
 #include "banyan/cluster/session.hpp"
+
+namespace banyan::cli {
+namespace {
+
+/// Throws what every process of a launcher would throw alike.
+int run(int argc, char** argv) {
+  const std::array commands{grow_command(), stop_command(), query_command(), dump_command(),
+                            perft_command()};
+  Command* command = nullptr;
+  try {
+    command = parse_arguments(commands, argc, argv);
+  } catch (const SetupError& error) {
+    return fail_on_ranks(error);
+  }
+  try {
+    const int exit_code = command != nullptr ? command->run() : 0;
+    finish_output();
+    return exit_code;
+  } catch (...) {
+    // A script on each node may run a reader of its own, whose failure no other process knows of.
+    if (command != nullptr && command->describe().runs_on_ranks) throw;
+    return complain(current_error());
+  }
+}
+
+}  // namespace
+}  // namespace banyan::cli
 
 int main(int argc, char** argv) {
   using namespace banyan;
   try {
-    const std::array commands{cli::grow_command(), cli::stop_command(), cli::query_command(),
-                              cli::dump_command(), cli::perft_command()};
-    cli::Command* command = cli::parse_arguments(commands, argc, argv);
-    const int exit_code = command != nullptr ? command->run() : 0;
-    cli::finish_output();
-    return exit_code;
+    return cli::run(argc, argv);
   } catch (...) {
     const Error error = current_error();
     if (is_first_process()) return cli::complain(error);

@@ -4,8 +4,9 @@
 #include "banyan/cluster/session.hpp"
 
 namespace banyan::cli {
+namespace {
 
-int run_on_ranks(const std::function<int(const Comm&)>& work) {
+int in_session(const std::function<int(const Comm&)>& work) {
   const Session session;
   try {
     return work(session.comm());
@@ -14,6 +15,22 @@ int run_on_ranks(const std::function<int(const Comm&)>& work) {
   } catch (...) {
     session.abort(complain(current_error()));
   }
+}
+
+}  // namespace
+
+int run_on_ranks(const std::function<int(const Comm&)>& work) {
+  return in_session([&](const Comm& comm) {
+    comm.together([] {});  // Meets any rank that is in fail_on_ranks.
+    return work(comm);
+  });
+}
+
+int fail_on_ranks(const SetupError& error) {
+  return in_session([&](const Comm& comm) {
+    comm.together([&] { throw error; });
+    return static_cast<int>(error.fault());
+  });
 }
 
 }  // namespace banyan::cli

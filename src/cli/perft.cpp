@@ -39,8 +39,7 @@ class Perft : public Command {
   }
 
   int run() override {
-    const Position position =
-        fen_ == "startpos" ? Position::start() : parse_epd(fen_, chess960_).position;
+    const Position position = parse_position(fen_, chess960_);
     std::uint64_t total = depth_ == 0 ? 1 : 0;
     std::vector<std::string> members;
     for (const Move move : depth_ == 0 ? MoveList{} : legal_moves(position)) {

@@ -2,11 +2,8 @@
 
 #include <fmt/core.h>
 #include <sched.h>
-#include <sys/ioctl.h>
-#include <unistd.h>
 
 #include <algorithm>
-#include <cstdlib>
 
 #include "banyan/chess/notation.hpp"
 #include "banyan/cli/output.hpp"
@@ -19,26 +16,9 @@ int usable_cpus() {
   return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
-bool can_redraw() {
-  const char* terminal = std::getenv("TERM");
-  return ::isatty(STDERR_FILENO) == 1 &&
-         (terminal == nullptr || std::string_view{terminal} != "dumb");
-}
-
-/// Cut at a blank, since a line that wraps cannot be redrawn.
-std::string fit_to_terminal(const std::string& line) {
-  winsize size{};
-  const bool known = ::ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0;
-  const std::size_t width = known ? size.ws_col - 1 : 79;
-  return line.size() <= width ? line : line.substr(0, std::min(width, line.rfind(' ', width)));
-}
-
 double calculated(const Tally& tally) { return static_cast<double>(tally[Tally::kCalculated]); }
 
 }  // namespace
-
-ProgressPrinter::ProgressPrinter(const GrowRequest& request)
-    : request_{request}, is_terminal_{can_redraw()} {}
 
 void ProgressPrinter::on_start(const JobStart& start) {
   memory_limit_ = start.memory_per_rank * start.ranks;
@@ -53,8 +33,14 @@ void ProgressPrinter::on_start(const JobStart& start) {
   if (request_.positions > start.capacity) {
     say("The target is more than that: growth may stop early, with a checkpoint.");
   }
+  if (start.memory_per_rank > start.memory_free_per_rank) {
+    say(
+        fmt::format("Warning: --memory is for each rank, and each has only {} free. The system may "
+                    "kill this job.",
+                    format_size(static_cast<double>(start.memory_free_per_rank))));
+  }
   if (start.ranks == 1 && usable_cpus() > 1) {
-    say(fmt::format("This run uses 1 of {} processors. To use every core: mpirun banyan grow ...",
+    say(fmt::format("This run uses 1 of {} processors. For every core, put `mpirun` before it.",
                     usable_cpus()));
   }
 }
@@ -62,9 +48,9 @@ void ProgressPrinter::on_start(const JobStart& start) {
 void ProgressPrinter::on_progress(const Progress& progress) {
   last_ = progress;
   if (!first_) first_ = progress;
-  if (is_terminal_) {
+  if (terminal_.can_redraw()) {
     erase_live_lines();
-    tell(fit_to_terminal(figures()) + '\n' + fit_to_terminal(*verdict()) + '\n');
+    tell(terminal_.fit(figures()) + '\n' + terminal_.fit(*verdict()) + '\n');
     has_live_lines_ = true;
   } else if (progress.elapsed >= next_log_line_) {
     say(figures() + "; " + *verdict());
@@ -87,13 +73,13 @@ void ProgressPrinter::erase_live_lines() {
 
 void ProgressPrinter::say(const std::string& text) {
   erase_live_lines();
-  tell((is_terminal_ ? "" : format_date(seconds_since_1970()) + ' ') + text + '\n');
+  tell((terminal_.can_redraw() ? "" : format_date(seconds_since_1970()) + ' ') + text + '\n');
 }
 
 std::optional<std::string> ProgressPrinter::verdict() const {
   if (!last_) return std::nullopt;
-  return fmt::format("root {} for {}: {}", score_in_words(last_->best.score),
-                     side_name(last_->root.side_to_move()),
+  return fmt::format("root, {} to move: {}; {}", side_name(last_->root.side_to_move()),
+                     score_in_words(last_->best.score),
                      line_to_san(last_->root, last_->best.moves));
 }
 

@@ -68,7 +68,7 @@ class Query : public Command {
 
   std::vector<Option> options() override {
     return {tree_argument(tree_),
-            {"fen", "FEN", "The position (default: the first root)",
+            {"fen", "FEN", "The position, or startpos (default: the first root)",
              [this](const std::string& field) { fen_ += (fen_.empty() ? "" : " ") + field; }, true},
             {"--moves", "MOVES", "Moves to play from there first, in SAN or UCI",
              [this](const std::string& text) { moves_ = text; }},
@@ -78,8 +78,7 @@ class Query : public Command {
   int run() override {
     const TreeView tree{TreeDirectory{tree_}};
     const bool chess960 = tree.manifest().settings.chess960;
-    const Position start =
-        fen_.empty() ? tree.manifest().roots.at(0) : parse_epd(fen_, chess960).position;
+    const Position start = start_in(tree.manifest());
     const std::vector<Move> moves = parse_moves(start, moves_, chess960);
     Position position = start;
     for (const Move move : moves) position = position.after(move);
@@ -103,6 +102,15 @@ class Query : public Command {
   }
 
  private:
+  [[nodiscard]] Position start_in(const Manifest& manifest) const {
+    if (fen_.empty()) return manifest.roots.at(0);
+    if (fen_ != "startpos" && fen_.find('/') == std::string::npos) {
+      throw bad_input(fmt::format("'{}' is not a FEN", fen_),
+                      "Give moves in quotes, as in --moves \"1.e4 c5\".");
+    }
+    return parse_position(fen_, manifest.settings.chess960);
+  }
+
   Path tree_;
   std::string fen_;
   std::string moves_;

@@ -35,10 +35,13 @@ class Job {
  private:
   StopReason load_and_grow() {
     const bool has_new_roots = add_new_roots(manifest_.roots, opened_.roots);
-    if (!has_new_roots && target_met()) return StopReason::kTarget;
+    if (!has_new_roots && target_met()) {
+      comm_.on_leader([&] { opened_.directory.tidy(); });
+      return StopReason::kTarget;
+    }
     if (comm_.is_leader()) {
-      observer_.on_start(
-          {manifest_, comm_.size(), budget_.bytes_per_rank(), budget_.capacity(total_)});
+      observer_.on_start({manifest_, comm_.size(), budget_.bytes_per_rank(),
+                          budget_.free_bytes_per_rank(), budget_.capacity(total_)});
     }
     if (manifest_.number > 0) {
       if (!budget_.can_load(total_)) return cannot_start(StopReason::kMemory, has_new_roots);

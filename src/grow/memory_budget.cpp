@@ -22,18 +22,14 @@ double tree_bytes(const Tally& total) {
          static_cast<double>(total[Tally::kLinks]) * kPerLink;
 }
 
-std::uint64_t default_limit(const Comm& comm) {
-  const std::uint64_t share =
-      std::min(memory_left_on_node() / comm.ranks_on_node(), memory_left_to_process());
-  return memory_in_use() + share / 10 * 9;
-}
-
 }  // namespace
 
 MemoryBudget::MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_per_rank)
     : ranks_{comm.size()},
       overhead_{comm.max(memory_in_use())},
-      limit_{bytes_per_rank ? *bytes_per_rank : comm.min(default_limit(comm))} {}
+      share_{comm.min(
+          std::min(memory_left_on_node() / comm.ranks_on_node(), memory_left_to_process()))},
+      limit_{bytes_per_rank.value_or(overhead_ + share_ / 10 * 9)} {}
 
 std::uint64_t MemoryBudget::capacity(const Tally& total) const {
   constexpr double kTypicalBytes = 7;

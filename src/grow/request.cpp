@@ -2,8 +2,8 @@
 
 #include <fmt/core.h>
 
+#include <fstream>
 #include <set>
-#include <sstream>
 
 #include "banyan/chess/epd.hpp"
 #include "banyan/chess/fen.hpp"
@@ -41,10 +41,6 @@ Manifest reconcile(const GrowRequest& request, std::optional<Manifest> existing,
   for (const NumericSetting& setting : kNumericSettings) {
     const auto given = request.settings.find(setting.name);
     if (given == request.settings.end()) continue;
-    if (given->second < setting.lowest || given->second > setting.highest) {
-      throw bad_input(fmt::format("--{} is {}", setting.name, given->second),
-                      fmt::format("Give a number from {} to {}.", setting.lowest, setting.highest));
-    }
     if (!is_new && given->second != settings.*setting.member) {
       throw contradiction(request, fmt::format("--{} is {}, but the tree's is {}", setting.name,
                                                given->second, settings.*setting.member));
@@ -64,14 +60,15 @@ std::vector<Position> named_roots(const GrowRequest& request, bool chess960) {
   std::vector<Position> named;
   for (const std::string& fen : request.root_fens) {
     try {
-      named.push_back(with_moves(parse_epd(fen, chess960).position, chess960));
+      named.push_back(with_moves(parse_position(fen, chess960), chess960));
     } catch (const Error& error) {
       throw error.at("--root");
     }
   }
   if (request.roots_file) {
     const std::string name = request.roots_file->string();
-    std::istringstream in{read_file(*request.roots_file)};
+    std::ifstream in{name};
+    if (!in) throw system_error(name, "open");
     const std::size_t before = named.size();
     for_each_epd(in, name, chess960,
                  [&](const Epd& epd) { named.push_back(with_moves(epd.position, chess960)); });

@@ -24,6 +24,9 @@ struct Epd {
 /// Throws an Error if the position is malformed or illegal.
 [[nodiscard]] Epd parse_epd(std::string_view line, bool chess960);
 
+/// A position that a user names: FEN, EPD or "startpos". Throws if moves or stray words follow it.
+[[nodiscard]] Position parse_position(std::string_view written, bool chess960);
+
 /// Reads a file of FEN or EPD lines, passing over blank rows and # comments. Errors, and those that
 /// `visit` throws, name the file as `name`, and the line.
 void for_each_epd(std::istream& in, std::string_view name, bool chess960,

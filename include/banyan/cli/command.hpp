@@ -31,7 +31,7 @@ class Command {
     std::string name;
     std::string summary;
     std::string example;
-    bool takes_job_file = false;
+    bool runs_on_ranks = false;  ///< Such a command also takes a job file.
   };
 
   virtual ~Command() = default;

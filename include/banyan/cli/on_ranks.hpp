@@ -10,4 +10,14 @@ namespace banyan::cli {
 /// is told once, and leaves no rank waiting.
 [[nodiscard]] int run_on_ranks(const std::function<int(const Comm&)>& work);
 
+/// A failure before `run_on_ranks` that other ranks may not share, such as a job file that only
+/// some nodes can see.
+class SetupError : public Error {
+ public:
+  explicit SetupError(const Error& error) : Error{error} {}
+};
+
+/// Called in place of `run_on_ranks`. Ends the ranks that did call that as well.
+[[nodiscard]] int fail_on_ranks(const SetupError& error);
+
 }  // namespace banyan::cli

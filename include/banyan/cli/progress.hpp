@@ -3,6 +3,7 @@
 #include <optional>
 #include <string>
 
+#include "banyan/cli/terminal.hpp"
 #include "banyan/grow/job.hpp"
 
 namespace banyan::cli {
@@ -10,7 +11,7 @@ namespace banyan::cli {
 /// Shows a job's progress: two live lines on a terminal, and a plain line now and then in a log.
 class ProgressPrinter : public JobObserver {
  public:
-  explicit ProgressPrinter(const GrowRequest& request);
+  explicit ProgressPrinter(const GrowRequest& request) : request_{request} {}
   ~ProgressPrinter() override { erase_live_lines(); }
 
   void on_start(const JobStart& start) override;
@@ -29,7 +30,7 @@ class ProgressPrinter : public JobObserver {
   [[nodiscard]] std::optional<Seconds> time_left() const;
 
   const GrowRequest& request_;
-  bool is_terminal_;
+  Terminal terminal_;
   bool has_live_lines_ = false;
   std::uint64_t memory_limit_ = 0;
   std::optional<Progress> first_;

@@ -13,6 +13,7 @@ struct JobStart {
   const Manifest& manifest;
   int ranks;
   std::uint64_t memory_per_rank;
+  std::uint64_t memory_free_per_rank;
   std::uint64_t capacity;  ///< About how many positions that memory holds.
 };
 

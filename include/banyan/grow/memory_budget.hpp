@@ -14,6 +14,8 @@ class MemoryBudget {
   MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_per_rank);
 
   [[nodiscard]] std::uint64_t bytes_per_rank() const { return limit_; }
+  /// What the tightest node has for each of its ranks, which a limit that was given may exceed.
+  [[nodiscard]] std::uint64_t free_bytes_per_rank() const { return overhead_ + share_; }
   /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
   [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
   [[nodiscard]] bool can_load(const Tally& total) const;
@@ -23,6 +25,7 @@ class MemoryBudget {
  private:
   int ranks_;
   std::uint64_t overhead_;
+  std::uint64_t share_;
   std::uint64_t limit_;
 };
 

@@ -17,7 +17,7 @@ struct GrowRequest {
   std::vector<std::string> root_fens;
   std::optional<Path> roots_file;
   bool chess960 = false;
-  std::map<std::string, std::uint64_t, std::less<>> settings;  ///< By kNumericSettings' names.
+  std::map<std::string, std::uint64_t, std::less<>> settings;  ///< Within kNumericSettings.
 
   std::optional<std::uint64_t> positions;
   std::optional<Seconds> time;
