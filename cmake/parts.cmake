@@ -13,6 +13,8 @@ function(banyan_test_program name)
   target_include_directories(${name}_test PRIVATE ${PROJECT_SOURCE_DIR}/tests)
   target_compile_definitions(${name}_test PRIVATE BANYAN_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock)
+  # One translation unit, since each file would spend most of its time in GoogleTest's headers.
+  set_target_properties(${name}_test PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
 endfunction()
 
 # banyan_tests(NAME LIBRARY...): such a program, with each of its cases known to CTest.

@@ -5,10 +5,10 @@
 #include <ostream>
 #include <random>
 
-#include "banyan/base/error.hpp"
 #include "banyan/chess/fen.hpp"
 #include "banyan/chess/movegen.hpp"
 #include "banyan/chess/notation.hpp"
+#include "support/refusal.hpp"
 
 namespace banyan {
 inline void PrintTo(const Position& position, std::ostream* out) { *out << to_fen(position, true); }
@@ -28,17 +28,6 @@ inline Position fen(std::string_view text) { return parse_fen(text, true); }
 inline Position position_after(std::string_view line, Position position = Position::start()) {
   for (const Move move : parse_moves(position, line, false)) position = position.after(move);
   return position;
-}
-
-/// The message of the bad-input Error that `action` throws.
-std::string refusal(auto action) {
-  try {
-    action();
-  } catch (const Error& error) {
-    EXPECT_EQ(error.fault(), Fault::kBadInput);
-    return error.what();
-  }
-  return "(accepted)";
 }
 
 /// Kings and rooks on random files, with all castling rights and a few other men.
