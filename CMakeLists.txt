@@ -1,7 +1,13 @@
 cmake_minimum_required(VERSION 3.22)
 project(banyan VERSION 0.1.0 LANGUAGES C CXX)
 
-option(BANYAN_TESTS "Build the tests" ON)
+find_package(GTest QUIET)
+find_package(nlohmann_json QUIET)
+set(can_test OFF)
+if(GTest_FOUND AND nlohmann_json_FOUND)
+  set(can_test ON)
+endif()
+option(BANYAN_TESTS "Build the tests" ${can_test})
 option(BANYAN_WERROR "Treat warnings as errors" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
