@@ -73,6 +73,10 @@ Arguments read_job_file(const Path& file, std::span<const Option> options) {
       throw error.at(line);
     }
   }
+  if (arguments.empty()) {
+    throw bad_input(fmt::format("{}: holds no option", file.string()),
+                    "Put one on each line, as in: positions = \"200M\"");
+  }
   return arguments;
 }
 

@@ -80,6 +80,11 @@ TEST_F(JobFiles, NameTheLineOfAMistake) {
   }
 }
 
+TEST_F(JobFiles, AnEmptyOneDoesNotStartAJobWithoutLimits) {
+  here.write("job.toml", "");
+  EXPECT_TRUE(refused(run(banyan({"grow", "tree", "--job", "job.toml"})), 2, "holds no option"));
+}
+
 TEST_F(JobFiles, TheExamplesRun) {
   int examples = 0;
   for (const auto& job : std::filesystem::directory_iterator{Path{BANYAN_SOURCE_DIR} / "jobs"}) {
