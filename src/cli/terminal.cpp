@@ -20,7 +20,7 @@ std::optional<Path> launchers_terminal() {
   const Path program = fs::read_symlink(parent / "exe", ignored).filename();
   const bool forwards =
       (program == "orterun" || program == "prte") && fs::is_fifo("/proc/self/fd/2", ignored);
-  const Path device = parent / "fd/2";
+  Path device = parent / "fd/2";
   if (forwards && fs::is_character_file(device, ignored) && ::access(device.c_str(), W_OK) == 0) {
     return device;
   }

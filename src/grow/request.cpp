@@ -19,7 +19,7 @@ Error contradiction(const GrowRequest& request, std::string_view cause) {
                    "start a new tree.");
 }
 
-const Position& with_moves(const Position& root, bool chess960) {
+Position with_moves(const Position& root, bool chess960) {
   if (has_legal_move(root)) return root;
   throw bad_input(fmt::format("the root {} has no moves: it is {}", to_fen(root, chess960),
                               root.in_check() ? "checkmate" : "stalemate"),

@@ -8,7 +8,7 @@
 namespace banyan {
 namespace {
 
-const Path& existing(const Path& path) {
+Path existing(const Path& path) {
   if (!std::filesystem::exists(path)) throw damage(path, "the file is missing");
   return path;
 }
