@@ -92,12 +92,14 @@ class Grow : public Command {
 
   int run() override {
     catch_stop_signals();
-    hold_output();
     return run_on_ranks([this](const Comm& comm) {
       ProgressPrinter progress{request_};
       const JobResult result = run_job(comm, request_, *make_builtin_evaluator(), progress);
       progress.erase_live_lines();
-      comm.on_leader([&] { print_result(result, progress); });
+      comm.on_leader([&] {
+        print_result(result, progress);
+        finish_output();  // A launcher that was interrupted kills its ranks before MPI has ended.
+      });
       return 0;
     });
   }

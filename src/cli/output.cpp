@@ -29,8 +29,6 @@ void print(std::string_view text) {
   }
 }
 
-void hold_output() { std::setvbuf(stdout, nullptr, _IOFBF, BUFSIZ); }
-
 void finish_output() {
   if (std::fflush(stdout) != 0) throw system_error("standard output", "write");
 }

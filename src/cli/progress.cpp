@@ -50,7 +50,7 @@ void ProgressPrinter::on_progress(const Progress& progress) {
   if (!first_) first_ = progress;
   if (terminal_.can_redraw()) {
     erase_live_lines();
-    tell(terminal_.fit(figures()) + '\n' + terminal_.fit(*verdict()) + '\n');
+    terminal_.show(terminal_.fit(figures()) + '\n' + terminal_.fit(*verdict()) + '\n');
     has_live_lines_ = true;
   } else if (progress.elapsed >= next_log_line_) {
     say(figures() + "; " + *verdict());
@@ -67,13 +67,14 @@ void ProgressPrinter::on_checkpoint(const Manifest& manifest, Seconds took) {
 }
 
 void ProgressPrinter::erase_live_lines() {
-  if (has_live_lines_) tell("\x1b[2F\x1b[J");
+  if (has_live_lines_) terminal_.show("\x1b[2F\x1b[J");
   has_live_lines_ = false;
 }
 
 void ProgressPrinter::say(const std::string& text) {
   erase_live_lines();
-  tell((terminal_.can_redraw() ? "" : format_date(seconds_since_1970()) + ' ') + text + '\n');
+  terminal_.show((terminal_.can_redraw() ? "" : format_date(seconds_since_1970()) + ' ') + text +
+                 '\n');
 }
 
 std::optional<std::string> ProgressPrinter::verdict() const {

@@ -8,6 +8,8 @@
 #include <algorithm>
 #include <cstdlib>
 
+#include "banyan/cli/output.hpp"
+
 namespace banyan::cli {
 namespace {
 
@@ -37,6 +39,10 @@ Terminal::Terminal() {
     descriptor = launchers_error_.emplace(*device, O_WRONLY | O_NOCTTY).descriptor();
   }
   if (::isatty(descriptor) == 1) descriptor_ = descriptor;
+}
+
+void Terminal::show(std::string_view text) const {
+  if (!descriptor_ || ::write(*descriptor_, text.data(), text.size()) < 0) tell(text);
 }
 
 std::string Terminal::fit(const std::string& line) const {

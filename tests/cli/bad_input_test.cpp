@@ -95,8 +95,7 @@ TEST_F(BadInput, ASecondWriter) {
 }
 
 TEST_F(BadInput, ALauncherFromAnotherMpi) {
-  const bool is_open_mpi = occurrences(run(launcher(1) + Words{"env"}).out, "OMPI_COMM_WORLD") > 0;
-  const std::string other = is_open_mpi ? "mpiexec.mpich" : "mpiexec.openmpi";
+  const std::string other = launcher_is_open_mpi() ? "mpiexec.mpich" : "mpiexec.openmpi";
   if (run({other, "--version"}).exit_code != 0) GTEST_SKIP() << "needs " << other;
   Words foreign = launcher(2);
   foreign.end()[-3] = other;

@@ -20,7 +20,7 @@ TEST_F(ShowingProgress, ALogGetsDatedPlainLinesAndTheResultStandsApart) {
 
 TEST_F(ShowingProgress, ATerminalGetsLiveLinesEvenThroughOpenMpi) {
   for (const int ranks : {1, 2}) {
-    if (ranks > 1 && occurrences(output(launcher(1) + Words{"env"}), "OMPI_COMM_WORLD") == 0) break;
+    if (ranks > 1 && !launcher_is_open_mpi()) break;
     std::string line;
     for (const std::string& word : on_ranks(ranks, banyan({"grow", "tree", "--time", "0.2s"}))) {
       line += " '" + word + "'";

@@ -70,6 +70,17 @@ TEST_F(Stopping, WhenTheLauncherOrOneRankIsWarned) {
   }
 }
 
+TEST_F(Stopping, WithAReportInTheMomentThatAnInterruptedOpenMpiLeaves) {
+  if (!launcher_is_open_mpi()) GTEST_SKIP() << "other launchers pass the signal on";
+  Words command = launcher(2) + endless + Words{"--batch-cap", "1"};
+  std::ranges::replace(command, std::string{"OMPI_MCA_odls_base_sigkill_timeout=0"},
+                       std::string{"OMPI_MCA_odls_base_sigkill_timeout=2"});
+  Process job = start(command);
+  job.wait_to_say("will hold");
+  job.signal(SIGINT);
+  EXPECT_THAT(job.finish().out, HasSubstr(R"("stopped_by": "signal")"));
+}
+
 TEST_F(Stopping, OnTheStopCommandWhichWaitsForTheCheckpoint) {
   for (const int ranks : {1, 2}) {
     Process job = start(on_ranks(ranks, endless));

@@ -24,6 +24,10 @@ Words launcher(int ranks) {
           std::to_string(ranks)};
 }
 
+bool launcher_is_open_mpi() {
+  return occurrences(Process{launcher(1) + Words{"env"}, "."}.finish().out, "OMPI_COMM_WORLD") > 0;
+}
+
 Words on_ranks(int ranks, const Words& command) {
   return ranks == 1 ? command : launcher(ranks) + command;
 }

@@ -15,6 +15,7 @@ using Json = nlohmann::json;
 [[nodiscard]] Words banyan(const Words& arguments);
 /// The MPI launcher's own words, set up to run as root and on too few cores.
 [[nodiscard]] Words launcher(int ranks);
+[[nodiscard]] bool launcher_is_open_mpi();
 /// `command` under that launcher, or for one rank without it.
 [[nodiscard]] Words on_ranks(int ranks, const Words& command);
 /// A shell script that runs `command` as "$@".

@@ -12,9 +12,6 @@ namespace banyan::cli {
 
 /// A result, to standard output. Throws if it cannot be written.
 void print(std::string_view text);
-/// Keeps a short result back until `finish_output`. A launcher forwards standard output and error
-/// apart, so an earlier result could overtake the erasing of live progress, and be erased with it.
-void hold_output();
 void finish_output();
 /// Progress or a warning, to standard error. A log that cannot be written must not end a job.
 void tell(std::string_view text);
