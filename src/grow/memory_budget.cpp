@@ -42,7 +42,9 @@ std::uint64_t MemoryBudget::capacity(const Tally& total) const {
 }
 
 bool MemoryBudget::can_load(const Tally& total) const {
-  return static_cast<double>(overhead_) + tree_bytes(total) / ranks_ <= static_cast<double>(limit_);
+  constexpr double kReadingBytes = 24 << 20;  // Mapped pages, and the mail that rebuilds the links.
+  const double needed = kSlackBytes + kReadingBytes + tree_bytes(total) / ranks_ * 1.05;
+  return static_cast<double>(overhead_) + needed <= static_cast<double>(limit_);
 }
 
 bool MemoryBudget::has_room_for_round(const LiveTree& tree, const Tally& total) const {

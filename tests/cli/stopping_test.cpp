@@ -118,7 +118,7 @@ class StoppingForMemory : public Stopping {
 
 TEST_F(StoppingForMemory, InAnOpeningAndAfterResuming) {
   expect_peak_within("56M", 1);
-  expect_peak_within("72M", 1);
+  expect_peak_within("96M", 1);
   const auto before = fingerprint("tree");
   expect_clean_stop(run(endless + Words{"--memory", "8M"}), "memory");
   EXPECT_EQ(fingerprint("tree"), before);
@@ -126,6 +126,15 @@ TEST_F(StoppingForMemory, InAnOpeningAndAfterResuming) {
 
 TEST_F(StoppingForMemory, InAnEndingOnTwoRanks) {
   expect_peak_within("56M", 2, {"--root", kRookEnding, "--batch-share", "200"});
+}
+
+TEST_F(StoppingForMemory, BeforeLoadingATreeThatWouldNotFit) {
+  grow({"tree", "--root", kRookEnding, "--batch-share", "200", "--positions", "1M"});
+  for (std::uint64_t limit = 48 << 20;; limit += 4 << 20) {
+    const Outcome outcome = run(endless + Words{"--time", "0s", "--memory", std::to_string(limit)});
+    ASSERT_LE(outcome.peak_bytes, limit);
+    if (Json::parse(outcome.out)["stopped_by"] == "time") break;
+  }
 }
 
 TEST_F(StoppingForMemory, UnderALimitThatItFindsByItself) {

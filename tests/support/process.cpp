@@ -1,6 +1,7 @@
 #include "support/process.hpp"
 
 #include <fcntl.h>
+#include <malloc.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -73,6 +74,7 @@ void wait_until(std::string_view what, const std::function<bool()>& condition) {
 Process::Process(const Words& command, const Path& directory) {
   scratch_.write("out", "");
   scratch_.write("err", "");
+  ::malloc_trim(0);  // The peak of a child starts at the size of this process.
   id_ = ::fork();
   if (id_ < 0) throw system_error(command.front(), "start");
   if (id_ == 0) become(command, directory, scratch_);
