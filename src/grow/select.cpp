@@ -85,11 +85,20 @@ class Search {
   void for_each_leaf_in_bound(BlockIndex block, Cost reached, Visit visit_leaf) const {
     const Node& node = shard_.node(block);
     if (!has_leaf_in_bound(node, reached)) return;
-    std::uint8_t move = 0;
-    for (const Leaf leaf : shard_.leaves(shard_.block(block))) {
-      const Cost cost = add_costs(reached, cost_of_move(tree_.steering, node, leaf.score()));
-      if (leaf.is_open() && cost <= bound_) visit_leaf(move, cost);
-      ++move;
+    // A proven score is one off from its negation, hence the 1.
+    const int limit =
+        tree_.steering.most_loss_within(node.side, bound_ - reached) - node.value.score() + 1;
+    const std::span<const Leaf> leaves = shard_.leaves(shard_.block(block));
+    std::array<std::uint8_t, 256> moves;
+    std::size_t count = 0;
+    for (std::size_t move = 0; move < leaves.size(); ++move) {
+      moves[count] = static_cast<std::uint8_t>(move);
+      count += leaves[move].is_open_within(limit) ? 1 : 0;
+    }
+    for (const std::uint8_t move : std::span{moves}.first(count)) {
+      const Cost cost =
+          add_costs(reached, cost_of_move(tree_.steering, node, leaves[move].score()));
+      if (cost <= bound_) visit_leaf(move, cost);
     }
   }
 

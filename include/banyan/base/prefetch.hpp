@@ -6,7 +6,11 @@
 
 namespace banyan {
 
-inline void prefetch(const void* address) { __builtin_prefetch(address); }
+inline void prefetch(const void* address) {
+  __builtin_prefetch(address);
+  // GCC sees no effect in a function or loop that only prefetches, and would drop it.
+  asm volatile("");
+}
 
 template <class T>
 void prefetch_all(std::span<T> items) {

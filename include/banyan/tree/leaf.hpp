@@ -27,6 +27,10 @@ class Leaf {
   static constexpr Leaf expanded() { return Leaf{kFinal}; }
 
   [[nodiscard]] constexpr bool is_open() const { return code_ < kFinal; }
+  /// Open, and with a score of at most `limit`, in one comparison.
+  [[nodiscard]] constexpr bool is_open_within(int limit) const {
+    return code_ <= std::min<int>(limit, kMate);
+  }
   [[nodiscard]] constexpr bool is_expanded() const { return code_ == kFinal; }
   [[nodiscard]] constexpr LeafKind kind() const {
     return is_open() ? LeafKind::kOpen : static_cast<LeafKind>(code_ - kFinal);

@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "banyan/chess/types.hpp"
+#include "banyan/tree/score.hpp"
 
 namespace banyan {
 
@@ -28,8 +29,17 @@ struct Steering {
 
   /// The cost of a move by `mover` that scores `loss` less than the best one.
   [[nodiscard]] constexpr Cost move_cost(Color mover, int loss) const {
-    const auto weight = static_cast<Cost>(mover == Color::kWhite ? white_weight : black_weight);
-    return static_cast<Cost>(ply_price) + static_cast<Cost>(loss) * weight / 100;
+    return static_cast<Cost>(ply_price) + static_cast<Cost>(loss) * weight(mover) / 100;
+  }
+  /// No move that loses more than this can cost `cost` or less.
+  [[nodiscard]] constexpr int most_loss_within(Color mover, Cost cost) const {
+    constexpr std::int64_t kAnyLoss = 2 * kMate;
+    if (weight(mover) == 0) return kAnyLoss;
+    return std::min(kAnyLoss,
+                    (std::int64_t{cost} + 1 - static_cast<Cost>(ply_price)) * 100 / weight(mover));
+  }
+  [[nodiscard]] constexpr Cost weight(Color mover) const {
+    return static_cast<Cost>(mover == kWhite ? white_weight : black_weight);
   }
 };
 
