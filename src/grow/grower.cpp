@@ -1,6 +1,7 @@
 #include "banyan/grow/grower.hpp"
 
 #include <algorithm>
+#include <set>
 
 #include "banyan/grow/backup.hpp"
 
@@ -15,13 +16,18 @@ struct Choice {
 
 Choice best_choice(const Shard& shard, BlockIndex block) {
   const Node& node = shard.node(block);
-  for (const Link& link : shard.links(node)) {
-    if (link.value.backed_up() == node.value) return {node.value, link.move, true};
-  }
   const auto leaves = shard.leaves(shard.block(block));
-  const auto best = std::ranges::find_if(
-      leaves, [&](Leaf leaf) { return !leaf.is_expanded() && leaf.score() == node.best_leaf; });
-  return {node.value, static_cast<std::size_t>(best - leaves.begin()), false};
+  const auto best_leaf = std::ranges::find_if(leaves, [&](Leaf leaf) {
+    return !leaf.is_expanded() && Value{leaf.score()}.backed_up() == node.value;
+  });
+  // The first in move order, as a reader of the checkpoint would choose.
+  Choice choice{node.value, static_cast<std::size_t>(best_leaf - leaves.begin()), false};
+  for (const Link& link : shard.links(node)) {
+    if (link.value.backed_up() == node.value && link.move < choice.move) {
+      choice = {node.value, link.move, true};
+    }
+  }
+  return choice;
 }
 
 }  // namespace
@@ -70,7 +76,9 @@ RoundResult Grower::expand(Batch batch, const std::function<bool()>& interrupted
 
 Variation best_variation(const LiveTree& tree, Position position, int max_plies) {
   Variation variation;
-  for (Choice choice{.is_linked = true}; choice.is_linked && max_plies-- > 0;) {
+  std::set<PackedPosition> seen;
+  for (Choice choice{.is_linked = true};
+       choice.is_linked && max_plies-- > 0 && seen.insert(pack(position)).second;) {
     if (const auto block = tree.shard.find(position)) choice = best_choice(tree.shard, *block);
     tree.comm.broadcast(choice, tree.owner(key_of(position)));
     if (variation.moves.empty()) variation.score = choice.value.score();

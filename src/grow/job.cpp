@@ -8,6 +8,7 @@
 #include "banyan/grow/opened_tree.hpp"
 #include "banyan/grow/schedule.hpp"
 #include "banyan/grow/signals.hpp"
+#include "banyan/store/tree_view.hpp"
 
 namespace banyan {
 namespace {
@@ -34,19 +35,22 @@ class Job {
 
  private:
   StopReason load_and_grow() {
-    const bool has_new_roots = add_new_roots(manifest_.roots, opened_.roots);
+    const std::size_t new_roots = add_new_roots(manifest_.roots, opened_.roots);
+    const bool has_new_roots = new_roots > 0;
     if (!has_new_roots && target_met()) {
-      comm_.on_leader([&] { opened_.directory.tidy(); });
+      comm_.on_leader([&] {
+        const TreeView whole{opened_.directory};  // Throws if a file is missing or cut short.
+        opened_.directory.tidy();
+      });
       return StopReason::kTarget;
     }
     if (comm_.is_leader()) {
       observer_.on_start({manifest_, comm_.size(), budget_.bytes_per_rank(),
                           budget_.free_bytes_per_rank(), budget_.capacity(total_)});
     }
-    if (manifest_.number > 0) {
-      if (!budget_.can_load(total_)) return cannot_start(StopReason::kMemory, has_new_roots);
-      load_checkpoint(tree_, opened_.directory, manifest_);
-    }
+    if (!budget_.can_load(total_, new_roots))
+      return cannot_start(StopReason::kMemory, has_new_roots);
+    if (manifest_.number > 0) load_checkpoint(tree_, opened_.directory, manifest_);
     comm_.on_leader([&] { opened_.directory.tidy(); });
     checkpoints_.note_loaded(elapsed());
 
@@ -129,6 +133,7 @@ class Job {
   void save() {
     const Seconds start = elapsed();
     take_snapshot(Snapshot::kCheckpoint);
+    comm_.on_leader([&] { opened_.lock->require_held(); });
     save_checkpoint(tree_, opened_.directory, manifest_, opened_.history);
     checkpoints_.note_checkpoint(start, elapsed(), records_a_rank());
     if (comm_.is_leader()) observer_.on_checkpoint(manifest_, elapsed() - start);

@@ -54,10 +54,11 @@ class Relinker {
 
   /// Collective. Returns how many of this rank's blocks were asked for in vain.
   std::uint64_t run() {
-    constexpr BlockIndex kSlice = 1 << 14;
+    constexpr std::size_t kQuestionsAtOnce = 1 << 14;
     for (BlockIndex next = 0;;) {
-      for (const BlockIndex stop = next + std::min(kSlice, shard_.size() - next); next < stop;) {
-        ask_for_children(next++);
+      for (std::size_t asked = 0; asked < kQuestionsAtOnce && next < shard_.size(); ++next) {
+        ask_for_children(next);
+        asked += shard_.node(next).link_count;
       }
       if (!questions_.deliver(next < shard_.size())) return missing_;
       answer_questions();

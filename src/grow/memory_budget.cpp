@@ -22,6 +22,11 @@ double tree_bytes(const Tally& total) {
          static_cast<double>(total[Tally::kLinks]) * kPerLink;
 }
 
+/// Writing or loading a checkpoint holds a partition twice, in buffers that grow by doubling.
+double partition_buffer_bytes(const Tally& total) {
+  return 4.0 * sizeof(Record) * static_cast<double>(total[Tally::kStored]) / kPartitions;
+}
+
 }  // namespace
 
 MemoryBudget::MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_per_rank)
@@ -41,9 +46,17 @@ std::uint64_t MemoryBudget::capacity(const Tally& total) const {
   return static_cast<std::uint64_t>(std::max(room, 0.0) * ranks_ * kUsableShare / per_position);
 }
 
-bool MemoryBudget::can_load(const Tally& total) const {
+bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {
   constexpr double kReadingBytes = 24 << 20;  // Mapped pages, and the mail that rebuilds the links.
-  const double needed = kSlackBytes + kReadingBytes + tree_bytes(total) / ranks_ * 1.05;
+  constexpr double kRootBytes = 1000;         // Every rank keeps the whole list, in several forms.
+  constexpr double kIndexAtItsEmptiest = 12;
+  const double blocks = static_cast<double>(total[Tally::kExpanded]);
+  double needed = static_cast<double>(new_roots) * kRootBytes;
+  if (blocks > 0) {
+    needed += kSlackBytes + kReadingBytes + partition_buffer_bytes(total) +
+              (tree_bytes(total) + blocks * kIndexAtItsEmptiest) / ranks_;
+  }
+  if (needed < kSlackBytes) return true;  // So that a few roots are always expanded.
   return static_cast<double>(overhead_) + needed <= static_cast<double>(limit_);
 }
 
@@ -53,6 +66,8 @@ bool MemoryBudget::has_room_for_round(const LiveTree& tree, const Tally& total) 
   const double new_blocks = leaves / ranks_ * 1.1;
   const double per_block = tree_bytes(total) / static_cast<double>(total[Tally::kExpanded]);
   double needed = kSlackBytes + new_blocks * per_block * (1 + kWorkingFactor);
+  if (shard.is_near_index_limits()) return false;
+  needed += partition_buffer_bytes(total);
   needed += static_cast<double>(shard.size() * sizeof(BlockIndex));  // To sort a checkpoint.
   if (!shard.index().has_room_for(shard.size() + static_cast<std::size_t>(new_blocks))) {
     needed += static_cast<double>(shard.index().size_bytes());

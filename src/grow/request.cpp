@@ -81,14 +81,14 @@ std::vector<Position> named_roots(const GrowRequest& request, bool chess960) {
   return roots;
 }
 
-bool add_new_roots(std::vector<Position>& known, const std::vector<Position>& roots) {
+std::size_t add_new_roots(std::vector<Position>& known, const std::vector<Position>& roots) {
   std::set<PackedPosition> seen;
   for (const Position& root : known) seen.insert(pack(root));
   const std::size_t before = known.size();
   for (const Position& root : roots) {
     if (seen.insert(pack(root)).second) known.push_back(root);
   }
-  return known.size() > before;
+  return known.size() - before;
 }
 
 }  // namespace banyan

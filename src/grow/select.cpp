@@ -11,7 +11,7 @@
 namespace banyan {
 namespace {
 
-using Scale = LogScale<6>;
+using CostScale = LogScale<6>;
 
 /// A best-first search from the roots. Each block knows the cheapest leaf below it, so the search
 /// enters only blocks that lead to a leaf within the bound, which falls as leaves are found.
@@ -125,7 +125,7 @@ class Search {
     }
   }
 
-  [[nodiscard]] int level(Cost cost) const { return Scale::level(cost - cheapest_); }
+  [[nodiscard]] int level(Cost cost) const { return CostScale::level(cost - cheapest_); }
 
   void tighten_bound() {
     std::vector<std::uint64_t> found(found_.begin(), found_.begin() + last_level_);
@@ -135,7 +135,7 @@ class Search {
       total += found[level];
       if (total >= batch_) last_level_ = level;
     }
-    bound_ = std::min(add_costs(cheapest_, Scale::highest_in(last_level_)), kNoOpenLeaf - 1);
+    bound_ = std::min(add_costs(cheapest_, CostScale::highest_in(last_level_)), kNoOpenLeaf - 1);
   }
 
   /// A few at a time, so that the bound falls before dear steps are taken. Says if any remain.
@@ -154,10 +154,10 @@ class Search {
   Shard& shard_;
   Cost cheapest_;
   std::uint64_t batch_;
-  int last_level_ = Scale::kLevels - 1;
+  int last_level_ = CostScale::kLevels - 1;
   Cost bound_ = kNoOpenLeaf - 1;
-  std::array<std::uint64_t, Scale::kLevels> found_{};  ///< Leaves, by their level.
-  BucketQueue<AddressedStep, Scale::kLevels> waiting_;
+  std::array<std::uint64_t, CostScale::kLevels> found_{};  ///< Leaves, by their level.
+  BucketQueue<AddressedStep, CostScale::kLevels> waiting_;
   std::vector<BlockIndex> visited_;
   Mail<Step> mail_;
 };

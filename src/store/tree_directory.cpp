@@ -117,6 +117,13 @@ History TreeDirectory::history(const Manifest& manifest) const {
 }
 
 void TreeDirectory::commit(const Manifest& manifest, const History& history) const {
+  for (int part = 0; part < std::ssize(manifest.part_sizes); ++part) {
+    const Path file = draft(manifest) / part_name(part);
+    if (fs::exists(file)) continue;
+    throw Error{Fault::kMachine,
+                fmt::format("{}: rank {} wrote it, but it is not there", file.string(), part),
+                "Put the tree on a file system that all nodes share."};
+  }
   // All that needs disk space comes before the rename, so that a full disk changes nothing.
   const Path snapshots = (path_ / kSnapshots) += kDraftSuffix;
   write_file(snapshots, snapshots_file_image(history));
@@ -134,7 +141,7 @@ void TreeDirectory::publish(const History& history) const {
 }
 
 void TreeDirectory::tidy() const {
-  // What cannot go now, such as a file that a reader holds open over NFS, goes next time.
+  // What cannot go now goes next time.
   std::error_code ignored;
   const auto numbers = checkpoint_numbers();
   for (std::size_t i = 0; i + kCheckpointsKept < numbers.size(); ++i) {

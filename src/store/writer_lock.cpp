@@ -9,6 +9,7 @@
 #include <condition_variable>
 #include <csignal>
 #include <cstdlib>
+#include <fstream>
 #include <mutex>
 #include <sstream>
 
@@ -115,13 +116,27 @@ WriterLock::WriterLock(const Path& tree)
   const std::string signature = Signature::own().text();
   file_.write(std::as_bytes(std::span{signature}));
   ::fsync(file_.descriptor());  // So that other nodes see it.
+  require_held();
   heartbeat_ = std::jthread{keep_touching, file_.descriptor()};
 }
 
 WriterLock::~WriterLock() {
+  if (!is_held()) return;
   std::error_code ignored;
   std::filesystem::resize_file(file_.path(), 0, ignored);
   std::filesystem::remove(tree_ / "stop", ignored);
+}
+
+bool WriterLock::is_held() const {
+  std::string signature;
+  std::getline(std::ifstream{file_.path()}, signature, '\0');
+  return signature == Signature::own().text();
+}
+
+void WriterLock::require_held() const {
+  if (is_held()) return;
+  throw bad_input(fmt::format("{}: another job has taken over this tree", tree_.string()),
+                  "This job has ended without writing to it. Run one job at a time.");
 }
 
 bool WriterLock::stop_requested() const { return ::access((tree_ / "stop").c_str(), F_OK) == 0; }

@@ -7,11 +7,6 @@ namespace banyan {
 
 Shard::Shard(PartitionRange partitions) : partitions_{partitions}, used_(partitions.size()) {}
 
-std::size_t Shard::size_bytes() const {
-  return nodes_.size_bytes() + blocks_.size_bytes() + leaves_.size_bytes() + links_.size_bytes() +
-         parents_.size_bytes() + index_.size_bytes();
-}
-
 void Shard::write_records(BlockIndex index, Layout layout, std::span<Record> records) const {
   std::ranges::transform(leaves(blocks_[index]), records.begin(),
                          [layout](Leaf leaf) { return layout.leaf(leaf); });

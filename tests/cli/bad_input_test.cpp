@@ -166,5 +166,11 @@ TEST_F(BadInput, MistakesOnTheCommandLine) {
   for (const auto& [arguments, text] : cases) EXPECT_TRUE(refused(run(banyan(arguments)), 2, text));
 }
 
+TEST_F(BadInput, AMissingPartIsReportedEvenWhenTheTargetIsMet) {
+  grow({"small", "--positions", "1"});
+  std::filesystem::remove(here / "small/checkpoint-000001/part-00000.bin");
+  EXPECT_TRUE(refused(run(banyan({"grow", "small", "--positions", "1"})), 1, "is missing"));
+}
+
 }  // namespace
 }  // namespace banyan::test

@@ -30,6 +30,15 @@ TEST_F(WriterLocks, NameTheirHolderAndCarryOneStopRequest) {
   EXPECT_FALSE(WriterLock{tree}.stop_requested());
 }
 
+TEST_F(WriterLocks, ThatAnotherNodeHasTakenOverAreNeitherUsedNorReleased) {
+  {
+    const WriterLock lock{tree};
+    scratch.write("tree/lock", "far-away 17 - 0\n");
+    EXPECT_THAT(refusal([&] { lock.require_held(); }), testing::HasSubstr("taken over"));
+  }
+  EXPECT_EQ(find_writer(tree), "process 17 on far-away");
+}
+
 TEST_F(WriterLocks, WaitAMomentForAJobThatIsEnding) {
   std::optional<WriterLock> first{std::in_place, tree};
   const std::jthread ending{[&] {

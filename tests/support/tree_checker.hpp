@@ -39,7 +39,7 @@ class TreeChecker {
     const auto found = numbers_.find(pack(child));
     EXPECT_EQ(move.leaf.is_expanded(), found != numbers_.end()) << to_fen(child, true);
     if (found != numbers_.end()) return {.child = found->second};
-    if (legal_moves(child).size() == 0) return {.leaf_score = child.in_check() ? -kMate : 0};
+    if (legal_moves(child).empty()) return {.leaf_score = child.in_check() ? -kMate : 0};
     if (child.insufficient_material()) return {.leaf_score = 0};
     EXPECT_NE(move.score, 0) << to_fen(child, true);
     return {.leaf_score = move.leaf.score(), .is_open = true};

@@ -43,7 +43,7 @@ struct Variation {
   std::vector<Move> moves;
 };
 
-/// Collective. The best line from an expanded position, up to a leaf or `max_plies`.
+/// Collective. The best line from an expanded position, up to a leaf, a repetition or `max_plies`.
 [[nodiscard]] Variation best_variation(const LiveTree& tree, Position position, int max_plies);
 
 }  // namespace banyan

@@ -18,7 +18,7 @@ class MemoryBudget {
   [[nodiscard]] std::uint64_t free_bytes_per_rank() const { return overhead_ + share_; }
   /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
   [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
-  [[nodiscard]] bool can_load(const Tally& total) const;
+  [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;
   /// Whether this rank can afford another round, and a checkpoint after it.
   [[nodiscard]] bool has_room_for_round(const LiveTree& tree, const Tally& total) const;
 

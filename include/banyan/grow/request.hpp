@@ -33,7 +33,7 @@ struct GrowRequest {
 /// The roots that the request names, each once. Throws for one that is illegal or has no moves.
 [[nodiscard]] std::vector<Position> named_roots(const GrowRequest& request, bool chess960);
 
-/// Appends those of `roots` that `known` lacks, and says whether there were any.
-bool add_new_roots(std::vector<Position>& known, const std::vector<Position>& roots);
+/// Appends those of `roots` that `known` lacks, and says how many.
+std::size_t add_new_roots(std::vector<Position>& known, const std::vector<Position>& roots);
 
 }  // namespace banyan

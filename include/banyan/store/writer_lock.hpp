@@ -20,9 +20,13 @@ class WriterLock {
   WriterLock& operator=(const WriterLock&) = delete;
   ~WriterLock();
 
+  /// Throws if another job has signed since, as one may while this one is suspended.
+  void require_held() const;
   [[nodiscard]] bool stop_requested() const;
 
  private:
+  [[nodiscard]] bool is_held() const;
+
   Path tree_;
   OpenFile file_;
   std::jthread heartbeat_;

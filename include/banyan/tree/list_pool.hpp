@@ -22,7 +22,6 @@ class ListPool {
   [[nodiscard]] T* at(Start start) { return items_.data() + start; }
   [[nodiscard]] const T* at(Start start) const { return items_.data() + start; }
   [[nodiscard]] std::size_t size() const { return items_.size(); }
-  [[nodiscard]] std::size_t size_bytes() const { return items_.size_bytes(); }
 
   /// Puts `item` after the `length` items of a list, and returns the list's new start.
   [[nodiscard]] Start append(Start start, unsigned length, const T& item) {

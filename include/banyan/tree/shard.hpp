@@ -25,7 +25,11 @@ class Shard {
   [[nodiscard]] std::uint32_t records_in(Partition partition) const {
     return used_[partition - partitions_.first];
   }
-  [[nodiscard]] std::size_t size_bytes() const;
+  /// Blocks and links have 32-bit numbers on their rank, which takes about 100 GB to use up.
+  [[nodiscard]] bool is_near_index_limits() const {
+    constexpr std::size_t kLimit = std::size_t{3} << 30;
+    return std::max({nodes_.size(), links_.size(), parents_.size()}) > kLimit;
+  }
 
   [[nodiscard]] Node& node(BlockIndex index) { return nodes_[index]; }
   [[nodiscard]] const Node& node(BlockIndex index) const { return nodes_[index]; }
