@@ -109,10 +109,10 @@ class Grow : public Command {
     const Ending& ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
     const Manifest& manifest = result.manifest;
     if (json_) {
-      print(
-          metrics_json(fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "seconds": {:.3f})",
-                                   ending.name, manifest.digest, result.elapsed.count()),
-                       result.history));
+      print(metrics_json(
+          fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "run_seconds": {:.3f})",
+                      ending.name, manifest.digest, result.elapsed.count()),
+          result.history));
       return;
     }
     print(fmt::format("{}\n{}: {} positions, {} expanded, {} draws; digest {:016x}\n",

@@ -14,6 +14,7 @@ namespace banyan::cli {
 namespace {
 
 std::string json_value(const Metric& metric) {
+  if (const auto* move = std::get_if<std::string>(&metric.value)) return '"' + *move + '"';
   if (const auto* ratio = std::get_if<double>(&metric.value)) {
     return std::isfinite(*ratio) ? fmt::to_string(*ratio) : "null";
   }
@@ -42,7 +43,7 @@ int complain(const Error& error) {
 
 std::string score_in_words(Score score) {
   if (!is_proven(score)) return score == 0 ? "draw" : fmt::format("{:+.2f}", score / 100.0);
-  if (std::abs(score) <= kTablebaseWin) return score > 0 ? "tablebase win" : "tablebase loss";
+  if (std::abs(score) <= kTablebaseScore) return score > 0 ? "tablebase win" : "tablebase loss";
   return fmt::format("{} in {}", score > 0 ? "mate" : "mated", (kMate - std::abs(score) + 1) / 2);
 }
 

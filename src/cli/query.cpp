@@ -24,6 +24,10 @@ std::string_view source_of(Leaf leaf) {
       return "final: stalemate";
     case LeafKind::kMaterial:
       return "final: insufficient material";
+    case LeafKind::kTablebaseDraw:
+    case LeafKind::kTablebaseWin:
+    case LeafKind::kTablebaseLoss:
+      return "final: tablebase";
   }
   return "final";
 }

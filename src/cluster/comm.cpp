@@ -9,8 +9,9 @@
 namespace banyan {
 namespace {
 
-void reduce(const Comm& comm, std::span<std::uint64_t> values, MPI_Op operation) {
+void reduce(const Comm& comm, std::span<std::uint64_t> values, MPI_Op operation, Traffic& traffic) {
   if (comm.size() == 1) return;
+  const Stopwatch waiting{traffic.waited};
   MPI_Allreduce(MPI_IN_PLACE, values.data(), static_cast<int>(values.size()), MPI_UINT64_T,
                 operation, MPI_COMM_WORLD);
 }
@@ -24,9 +25,13 @@ void for_each_piece(std::span<Byte> bytes, std::size_t limit, Visit visit) {
 
 }  // namespace
 
-void Comm::sum_each(std::span<std::uint64_t> values) const { reduce(*this, values, MPI_SUM); }
+void Comm::sum_each(std::span<std::uint64_t> values) const {
+  reduce(*this, values, MPI_SUM, traffic_);
+}
 
-void Comm::or_each(std::span<std::uint64_t> values) const { reduce(*this, values, MPI_BOR); }
+void Comm::or_each(std::span<std::uint64_t> values) const {
+  reduce(*this, values, MPI_BOR, traffic_);
+}
 
 std::uint64_t Comm::sum(std::uint64_t value) const {
   sum_each({&value, 1});
@@ -37,6 +42,7 @@ std::uint64_t Comm::max(std::uint64_t value) const {
   if (size_ == 1) return value;
   // Some MPI releases compare unsigned integers as signed, so give them signed ones.
   constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
+  const Stopwatch waiting{traffic_.waited};
   value ^= kSign;
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, MPI_COMM_WORLD);
   return value ^ kSign;
@@ -75,6 +81,7 @@ void Comm::on_leader(const std::function<void()>& work) const {
 std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbers) const {
   std::vector<std::uint64_t> received(numbers.begin(), numbers.end());
   if (size_ > 1) {
+    const Stopwatch waiting{traffic_.waited};
     MPI_Alltoall(numbers.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
   }
   return received;
@@ -82,6 +89,7 @@ std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbe
 
 void Comm::transfer(std::span<const std::span<const std::byte>> to,
                     std::span<const std::span<std::byte>> from) const {
+  const Stopwatch waiting{traffic_.waited};
   std::vector<MPI_Request> requests;
   for (int step = 1; step < size_; ++step) {
     const int peer = (rank_ + size_ - step) % size_;
@@ -92,6 +100,7 @@ void Comm::transfer(std::span<const std::span<const std::byte>> to,
   for (int step = 1; step < size_; ++step) {
     const int peer = (rank_ + step) % size_;
     for_each_piece(to[peer], max_message_bytes_, [&](const std::byte* piece, int size) {
+      traffic_.bytes_sent += size;
       MPI_Isend(piece, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests.emplace_back());
     });
   }

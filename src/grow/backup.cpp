@@ -47,6 +47,7 @@ struct ValueRule {
 
   static void account(LiveTree& tree, const Node& node, Value before) {
     if (before.score() == node.value.score()) return;
+    if (before.score() == 0) tree.tally[Tally::kDrawsLost] += node.parent_count;
     tree.tally.add_links(node.side, before.score(), -node.parent_count);
     tree.tally.add_links(node.side, node.value.score(), node.parent_count);
   }
@@ -98,6 +99,7 @@ BlockIndex plant(LiveTree& tree, const PackedPosition& position, Key key, Color 
 }
 
 void back_up(LiveTree& tree) {
+  const Stopwatch timing{tree.phase_times[Effort::kBackup]};
   Wave<ValueRule>{tree}.settle();
   Wave<CostRule>{tree}.settle();
 }

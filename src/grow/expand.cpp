@@ -27,7 +27,8 @@ void score(Batch& batch, const Bud& bud, Evaluator& evaluator) {
 
 }  // namespace
 
-Batch bud_leaves(const LiveTree& tree, std::span<const OpenLeaf> leaves) {
+Batch bud_leaves(LiveTree& tree, std::span<const OpenLeaf> leaves) {
+  const Stopwatch timing{tree.phase_times[Effort::kSelect]};
   Mail<Bud> mail{tree.comm};
   constexpr std::size_t kLead = 16;
   for (std::size_t i = 0; i < leaves.size();) {
@@ -90,6 +91,7 @@ bool has_addresses_for(const Shard& shard, const Batch& batch, std::uint32_t par
 }
 
 void plant(LiveTree& tree, const Batch& batch, std::uint8_t evaluator) {
+  const Stopwatch timing{tree.phase_times[Effort::kLink]};
   std::span<const Leaf> leaves = batch.leaves;
   for (std::size_t i = 0; i < batch.buds.size(); ++i) {
     const auto [move_count, side] = batch.scored[i];

@@ -62,7 +62,9 @@ RoundResult Grower::run_round(const std::function<bool()>& interrupted) {
 }
 
 RoundResult Grower::expand(Batch batch, const std::function<bool()>& interrupted) {
-  if (!evaluate(tree_.comm, batch, evaluator_, interrupted)) return RoundResult::kInterrupted;
+  if (const Stopwatch timing{tree_.phase_times[Effort::kEvaluate]};
+      !evaluate(tree_.comm, batch, evaluator_, interrupted))
+    return RoundResult::kInterrupted;
   if (tree_.comm.any(!has_addresses_for(tree_.shard, batch, partition_capacity_))) {
     return RoundResult::kOutOfAddresses;
   }

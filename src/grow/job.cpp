@@ -6,6 +6,7 @@
 #include "banyan/grow/checkpoint.hpp"
 #include "banyan/grow/memory_budget.hpp"
 #include "banyan/grow/opened_tree.hpp"
+#include "banyan/grow/recorder.hpp"
 #include "banyan/grow/schedule.hpp"
 #include "banyan/grow/signals.hpp"
 #include "banyan/store/tree_view.hpp"
@@ -26,7 +27,8 @@ class Job {
         checkpoints_{request.checkpoint_every},
         tree_{comm, manifest_.settings},
         grower_{tree_, manifest_.settings, evaluator,
-                static_cast<std::uint8_t>(manifest_.evaluators.size() - 1)} {}
+                static_cast<std::uint8_t>(manifest_.evaluators.size() - 1)},
+        recorder_{tree_, opened_} {}
 
   JobResult run() {
     const StopReason reason = load_and_grow();
@@ -53,6 +55,7 @@ class Job {
     if (manifest_.number > 0) load_checkpoint(tree_, opened_.directory, manifest_);
     comm_.on_leader([&] { opened_.directory.tidy(); });
     checkpoints_.note_loaded(elapsed());
+    recorder_.start_timing();
 
     if (grower_.set_roots(opened_.roots) != RoundResult::kGrew) {
       return cannot_start(StopReason::kAddresses, has_new_roots);
@@ -118,21 +121,13 @@ class Job {
     const std::uint64_t due =
         next_snapshot_after(total_[Tally::kCalculated], request_.snapshot_every);
     total_ = tree_.total();
-    if (total_[Tally::kCalculated] >= due) take_snapshot(Snapshot::kScheduled);
-  }
-
-  void take_snapshot(Snapshot::Reason reason) {
-    if (!comm_.is_leader()) return;
-    History& rows = opened_.history;
-    if (rows.empty() || rows.back().tally != total_) {
-      rows.push_back({.date = seconds_since_1970(), .tally = total_});
-    }
-    rows.back().reasons |= reason;
+    if (total_[Tally::kCalculated] >= due) recorder_.record(Snapshot::kScheduled);
   }
 
   void save() {
     const Seconds start = elapsed();
-    take_snapshot(Snapshot::kCheckpoint);
+    recorder_.record(Snapshot::kCheckpoint);
+    const Stopwatch timing{tree_.phase_times[Effort::kCheckpoint]};
     comm_.on_leader([&] { opened_.lock->require_held(); });
     save_checkpoint(tree_, opened_.directory, manifest_, opened_.history);
     checkpoints_.note_checkpoint(start, elapsed(), records_a_rank());
@@ -168,6 +163,7 @@ class Job {
   CheckpointSchedule checkpoints_;
   LiveTree tree_;
   Grower grower_;
+  Recorder recorder_;
   Seconds next_report_{};
   Seconds next_look_{};
 };

@@ -51,6 +51,7 @@ Linker::Linker(LiveTree& tree, bool chess960)
     : tree_{tree}, chess960_{chess960}, probes_{tree.comm}, matches_{tree.comm}, joiner_{tree} {}
 
 void Linker::link(BlockIndex first_new) {
+  const Stopwatch timing{tree_.phase_times[Effort::kLink]};
   // Slices keep the mail in the cache; with more ranks they grow, so that messages stay large.
   const BlockIndex slice = std::min(256 * tree_.comm.size(), 8192);
   const BlockIndex end = tree_.shard.size();

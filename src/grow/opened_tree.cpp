@@ -19,7 +19,7 @@ OpenedTree::OpenedTree(const Comm& comm, const GrowRequest& request, const std::
     encoded = encode(manifest);
     if (manifest.number == 0) return;
     history = directory.history(manifest);
-    directory.publish(history);
+    directory.publish(manifest, history);
   });
   comm.broadcast(encoded);
   comm.broadcast(named);

@@ -173,6 +173,7 @@ std::uint64_t batch_size(const Steering& steering, const Tally& total) {
 
 std::vector<OpenLeaf> select_leaves(LiveTree& tree, std::span<const BlockIndex> roots,
                                     std::uint64_t batch) {
+  const Stopwatch timing{tree.phase_times[Effort::kSelect]};
   Cost cheapest = kNoOpenLeaf;
   for (const BlockIndex root : roots) cheapest = std::min(cheapest, tree.shard.node(root).cost);
   Search search{tree, static_cast<Cost>(tree.comm.min(cheapest)), batch};

@@ -39,9 +39,21 @@ void transcribe(Archive& archive, Tally& tally) {
 }
 
 template <class Archive>
+void transcribe(Archive& archive, Seconds& time) {
+  auto microseconds = std::chrono::round<std::chrono::microseconds>(time).count();
+  archive & microseconds;
+  time = std::chrono::microseconds{microseconds};
+}
+
+template <class Archive>
 void transcribe(Archive& archive, Snapshot& row) {
   archive & row.date & row.reasons;
   transcribe(archive, row.tally);
+  archive & row.checkpoint_number & row.setup & row.epoch & row.root_score & row.root_move;
+  Effort& effort = row.effort;
+  archive & effort.ranks & effort.bytes_exchanged;
+  for (Seconds* time : {&effort.wall, &effort.in_mpi, &effort.busiest}) transcribe(archive, *time);
+  for (Seconds& time : effort.phases) transcribe(archive, time);
 }
 
 template <class Archive, class T>

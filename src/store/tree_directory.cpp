@@ -126,7 +126,7 @@ void TreeDirectory::commit(const Manifest& manifest, const History& history) con
   }
   // All that needs disk space comes before the rename, so that a full disk changes nothing.
   const Path snapshots = (path_ / kSnapshots) += kDraftSuffix;
-  write_file(snapshots, snapshots_file_image(history));
+  write_file(snapshots, snapshots_file_image(manifest, history));
   write_file(draft(manifest) / kHistory, encode(history));
   write_file(draft(manifest) / kManifest, encode(manifest));
   sync_directory(draft(manifest));
@@ -134,9 +134,9 @@ void TreeDirectory::commit(const Manifest& manifest, const History& history) con
   rename_durably(snapshots, path_ / kSnapshots);
 }
 
-void TreeDirectory::publish(const History& history) const {
+void TreeDirectory::publish(const Manifest& manifest, const History& history) const {
   const Path file = path_ / kSnapshots;
-  const std::string image = snapshots_file_image(history);
+  const std::string image = snapshots_file_image(manifest, history);
   if (!fs::exists(file) || read_file(file) != image) replace_file(file, image);
 }
 

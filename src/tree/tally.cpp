@@ -1,10 +1,22 @@
 #include "banyan/tree/tally.hpp"
 
+#include <numeric>
+
 namespace banyan {
 namespace {
 
-int above_for(Color side) {
-  return side == Color::kWhite ? Tally::kWhiteAbove : Tally::kBlackAbove;
+/// The bin of each score from -kMate up.
+constexpr auto kBins = [] {
+  std::array<std::uint8_t, 2 * kMate + 1> bins{};
+  for (std::size_t bin = 1; bin < Tally::kBinStarts.size(); ++bin) {
+    bins[Tally::kBinStarts[bin] + kMate] = 1;
+  }
+  std::partial_sum(bins.begin(), bins.end(), bins.begin());
+  return bins;
+}();
+
+int count_for(Color side, Score score) {
+  return Tally::kHistogram + kBins[kMate + (side == kWhite ? score : -score)];
 }
 
 }  // namespace
@@ -22,33 +34,26 @@ void Tally::add_block(Color mover, std::span<const Leaf> leaves) {
 }
 
 void Tally::add_leaves(Color side, std::span<const Leaf> leaves, std::int64_t times) {
-  // Narrow counters and no branches, so that the compiler makes this a vector loop.
-  std::array<std::int16_t, kThresholds.size()> ahead{};
-  std::array<std::int16_t, kThresholds.size()> behind{};
-  std::int16_t stalemates = 0;
-  std::int16_t material_draws = 0;
-  for (const Leaf& leaf : leaves) {
-    const Score score = leaf.score();
-    for (std::size_t i = 0; i < kThresholds.size(); ++i) {
-      ahead[i] += std::int16_t{score > kThresholds[i]};
-      behind[i] += std::int16_t{score < -kThresholds[i]};
-    }
-    stalemates += std::int16_t{leaf == Leaf::final(LeafKind::kStalemate)};
-    material_draws += std::int16_t{leaf == Leaf::final(LeafKind::kMaterial)};
+  for (const Leaf leaf : leaves) {
+    counts_[count_for(side, leaf.score())] += times;
+    if (leaf.is_open()) continue;
+    if (leaf.kind() == LeafKind::kStalemate) counts_[kStalemates] += times;
+    if (leaf.kind() == LeafKind::kMaterial) counts_[kMaterialDraws] += times;
+    if (leaf.kind() == LeafKind::kTablebaseDraw) counts_[kTablebaseDraws] += times;
   }
-  for (std::size_t i = 0; i < kThresholds.size(); ++i) {
-    counts_[above_for(side) + i] += times * ahead[i];
-    counts_[above_for(~side) + i] += times * behind[i];
-  }
-  counts_[kStalemates] += times * stalemates;
-  counts_[kMaterialDraws] += times * material_draws;
 }
 
 void Tally::add_links(Color side, Score score, std::int64_t times) {
-  const Leaf alike = Leaf::open(score);
-  add_leaves(side, {&alike, 1}, times);
+  counts_[count_for(side, score)] += times;
   counts_[kLinks] += times;
   if (score == 0) counts_[kBackedUpDraws] += times;
+}
+
+std::uint64_t Tally::above(Color side, Score threshold) const {
+  const int first = count_for(side, static_cast<Score>(threshold + 1));
+  const auto* const counts = counts_.data();
+  return side == kWhite ? std::reduce(counts + first, counts + kCounts)
+                        : std::reduce(counts + kHistogram, counts + first + 1);
 }
 
 }  // namespace banyan

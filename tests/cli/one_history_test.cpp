@@ -1,4 +1,5 @@
 #include <csignal>
+#include <numeric>
 #include <random>
 #include <thread>
 
@@ -109,7 +110,8 @@ TEST_F(OneHistory, AKillBeforeAnyStepOfACheckpointChangesNothing) {
 
 TEST_F(OneHistory, SnapshotsHoldEveryMetricOfTheReport) {
   Json report = grow({"tree", "--root", kPawnEnding, "--positions", "100k"});
-  for (const char* other : {"stopped_by", "digest", "seconds", "date"}) report.erase(other);
+  for (const char* other : {"stopped_by", "digest", "run_seconds", "date", "root_move"})
+    report.erase(other);
   const std::size_t rows = snapshots("tree", "date").size();
   ASSERT_GT(report["draws"], 0);
   for (const auto& [metric, value] : report.items()) {
@@ -117,6 +119,21 @@ TEST_F(OneHistory, SnapshotsHoldEveryMetricOfTheReport) {
     EXPECT_EQ(column.size(), rows) << metric;
     EXPECT_EQ(column.back(), value.get<double>()) << metric;
   }
+}
+
+TEST_F(OneHistory, DrawsGainedLessDrawsLostAreTheDrawsAndNewRootsBeginAnEpoch) {
+  grow({"tree", "--root", kPawnEnding, "--positions", "100k"}, 2);
+  EXPECT_EQ(grow({"tree", "--positions", "120k"})["epoch"], 0);
+  const Json report = grow({"tree", "--root", kStart, "--positions", "130k"});
+  EXPECT_EQ(report["epoch"], 1);
+  EXPECT_EQ(report["root_move"], json(banyan({"query", "tree", kStart}))["best"]);
+  const auto total = [&](const char* metric) {
+    const std::vector<double> column = snapshots("tree", metric);
+    return std::reduce(column.begin(), column.end());
+  };
+  EXPECT_GT(total("draws_lost"), 0);
+  EXPECT_EQ(total("draws_gained") - total("draws_lost"), report["draws"]);
+  EXPECT_GT(total("bytes_exchanged"), 0);
 }
 
 TEST_F(OneHistory, ASnapshotFallsInEachStepThatWasAskedFor) {

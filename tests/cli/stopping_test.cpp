@@ -38,7 +38,7 @@ TEST_F(Stopping, WhenTheTimeIsUp) {
   for (const int ranks : {1, 3}) {
     const Outcome outcome = run(on_ranks(ranks, endless + Words{"--time", "0.3s"}));
     expect_clean_stop(outcome, "time");
-    EXPECT_GE(Json::parse(outcome.out)["seconds"], 0.3);
+    EXPECT_GE(Json::parse(outcome.out)["run_seconds"], 0.3);
   }
 }
 

@@ -68,6 +68,9 @@ class Checkpoints : public testing::Test {
     manifest.tally[Tally::kCalculated] = number;
     history.push_back({.date = 1, .reasons = Snapshot::kCheckpoint, .tally = manifest.tally});
     make_directory(directory.draft(manifest));
+    for (int part = 0; part < std::ssize(manifest.part_sizes); ++part) {
+      write_file(directory.draft(manifest) / TreeDirectory::part_name(part), "");
+    }
     directory.commit(manifest, history);
   }
 

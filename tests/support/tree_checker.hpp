@@ -94,7 +94,7 @@ class TreeChecker {
       ++counted[Tally::kExpanded];
       for (const ScoredMove& move : node.moves) count(counted, node.position.side_to_move(), move);
     }
-    for (int which = Tally::kStored; which < Tally::kEmpty; ++which) {
+    for (int which = Tally::kStored; which < Tally::kCounts; ++which) {
       EXPECT_EQ(tree_.manifest().tally[which], counted[which]) << "count " << which;
     }
   }
@@ -105,10 +105,11 @@ class TreeChecker {
     if (move.leaf.is_expanded() && move.score == 0) ++counted[Tally::kBackedUpDraws];
     if (move.leaf == Leaf::final(LeafKind::kStalemate)) ++counted[Tally::kStalemates];
     if (move.leaf == Leaf::final(LeafKind::kMaterial)) ++counted[Tally::kMaterialDraws];
-    const bool favours_white = (move.score > 0) == (mover == kWhite);
-    for (int i = 0; i < 3 && std::abs(move.score) > 100 + 50 * i; ++i) {
-      ++counted[(favours_white ? Tally::kWhiteAbove : Tally::kBlackAbove) + i];
-    }
+    if (move.leaf == Leaf::final(LeafKind::kTablebaseDraw)) ++counted[Tally::kTablebaseDraws];
+    const int for_white = mover == kWhite ? move.score : -move.score;
+    const auto begun =
+        std::ranges::count_if(Tally::kBinStarts, [&](int start) { return start <= for_white; });
+    ++counted[Tally::kHistogram + static_cast<int>(begun) - 1];
   }
 
   const TreeView& tree_;

@@ -10,6 +10,19 @@ namespace banyan {
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
+/// Adds the time of its scope to a total.
+class Stopwatch {
+ public:
+  explicit Stopwatch(Seconds& total) : total_{total} {}
+  Stopwatch(const Stopwatch&) = delete;
+  Stopwatch& operator=(const Stopwatch&) = delete;
+  ~Stopwatch() { total_ += Clock::now() - start_; }
+
+ private:
+  Seconds& total_;
+  Clock::time_point start_ = Clock::now();
+};
+
 /// "200M", "1.5B", "1,000,000", "1e6".
 [[nodiscard]] std::uint64_t parse_count(std::string_view text);
 /// "512M", "4G", "1.5TiB", in powers of 1024.

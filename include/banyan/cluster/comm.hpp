@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "banyan/base/error.hpp"
+#include "banyan/base/units.hpp"
 
 namespace banyan {
 
@@ -18,6 +19,12 @@ using Rank = std::uint16_t;
 class SharedError : public Error {
  public:
   explicit SharedError(const Error& error) : Error{error} {}
+};
+
+/// What a rank has spent on the others so far.
+struct Traffic {
+  std::uint64_t bytes_sent = 0;
+  Seconds waited{};  ///< Inside MPI: the network, and slower ranks.
 };
 
 /// The ranks of a job. Every method that involves other ranks is collective.
@@ -32,6 +39,8 @@ class Comm {
   [[nodiscard]] int size() const { return size_; }
   [[nodiscard]] bool is_leader() const { return rank_ == 0; }
   [[nodiscard]] int ranks_on_node() const { return ranks_on_node_; }
+
+  [[nodiscard]] const Traffic& traffic() const { return traffic_; }
 
   void sum_each(std::span<std::uint64_t> values) const;
   void or_each(std::span<std::uint64_t> values) const;
@@ -74,6 +83,7 @@ class Comm {
  private:
   friend class Session;
 
+  mutable Traffic traffic_;
   Rank rank_ = 0;
   int size_ = 1;
   int ranks_on_node_ = 1;

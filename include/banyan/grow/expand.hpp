@@ -30,7 +30,7 @@ struct Batch {
 };
 
 /// Collective. Sends the positions of the leaves to their owners, and returns those that came here.
-[[nodiscard]] Batch bud_leaves(const LiveTree& tree, std::span<const OpenLeaf> leaves);
+[[nodiscard]] Batch bud_leaves(LiveTree& tree, std::span<const OpenLeaf> leaves);
 /// Those of the positions that belong to this rank and have no block yet.
 [[nodiscard]] Batch bud_positions(const LiveTree& tree, std::span<const Position> positions);
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "banyan/cluster/comm.hpp"
+#include "banyan/store/metrics.hpp"
 #include "banyan/tree/shard.hpp"
 #include "banyan/tree/tally.hpp"
 
@@ -31,6 +32,7 @@ struct LiveTree {
   Steering steering;
   Shard shard;
   Tally tally;
+  std::array<Seconds, Effort::kPhases> phase_times{};  ///< Since the last snapshot.
   std::vector<BlockIndex> stale_values;
   std::vector<BlockIndex> stale_costs;
 

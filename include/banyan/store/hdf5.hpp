@@ -28,7 +28,8 @@ class Handle {
   hid_t id_;
 };
 
-/// Variable-length UTF-8, which reaches h5py as `str`.
+/// A new identifier of variable-length UTF-8, which reaches h5py as `str`.
+[[nodiscard]] hid_t text_type();
 void set_attribute(hid_t object, const char* name, std::string_view text);
 
 }  // namespace banyan::hdf5

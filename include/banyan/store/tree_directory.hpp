@@ -30,7 +30,7 @@ class TreeDirectory {
   /// Makes the draft, whose part files must be durable, the newest checkpoint.
   void commit(const Manifest& manifest, const History& history) const;
   /// Rebuilds snapshots.h5, unless it already holds just these rows.
-  void publish(const History& history) const;
+  void publish(const Manifest& manifest, const History& history) const;
   /// Removes drafts, and all checkpoints but the last two. For the writer only.
   void tidy() const;
 

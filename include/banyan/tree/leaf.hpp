@@ -7,8 +7,16 @@
 
 namespace banyan {
 
-/// The values are stored in the count field of a leaf's record.
-enum class LeafKind : std::uint8_t { kOpen = 1, kCheckmate, kStalemate, kMaterial };
+/// The values are stored in the count field of a leaf's record. Wins are the side to move's.
+enum class LeafKind : std::uint8_t {
+  kOpen = 1,
+  kCheckmate,
+  kStalemate,
+  kMaterial,
+  kTablebaseDraw,
+  kTablebaseWin,
+  kTablebaseLoss
+};
 
 /// A position with no block, in two bytes: an open estimate, or a code for a final result.
 class Leaf {
@@ -36,7 +44,12 @@ class Leaf {
     return is_open() ? LeafKind::kOpen : static_cast<LeafKind>(code_ - kFinal);
   }
   [[nodiscard]] constexpr Score score() const {
-    const Score final_score = *this == final(LeafKind::kCheckmate) ? -kMate : 0;
+    const auto if_is = [this](LeafKind kind, int score) {
+      return *this == final(kind) ? score : 0;
+    };
+    const auto final_score = static_cast<Score>(if_is(LeafKind::kCheckmate, -kMate) +
+                                                if_is(LeafKind::kTablebaseWin, kTablebaseScore) +
+                                                if_is(LeafKind::kTablebaseLoss, -kTablebaseScore));
     return is_open() ? code_ : final_score;
   }
   constexpr bool operator==(const Leaf&) const = default;

@@ -9,7 +9,7 @@ namespace banyan {
 using Score = std::int16_t;
 
 inline constexpr Score kMaxEstimate = 10'000;
-inline constexpr Score kTablebaseWin = 13'000;
+inline constexpr Score kTablebaseScore = 13'000;
 inline constexpr Score kMate = 16'000;
 
 constexpr bool is_proven(Score score) { return score > kMaxEstimate || score < -kMaxEstimate; }

@@ -13,27 +13,54 @@ namespace banyan {
 /// that means nothing alone, since counts wrap; the shares add up to the tree's counts.
 class Tally {
  public:
+  /// The lowest score, for White, of each bin of the histogram.
+  static constexpr std::array<Score, 23> kBinStarts = {-kMate,
+                                                       -kMaxEstimate,
+                                                       -1000,
+                                                       -500,
+                                                       -300,
+                                                       -200,
+                                                       -150,
+                                                       -100,
+                                                       -75,
+                                                       -50,
+                                                       -25,
+                                                       0,
+                                                       1,
+                                                       26,
+                                                       51,
+                                                       76,
+                                                       101,
+                                                       151,
+                                                       201,
+                                                       301,
+                                                       501,
+                                                       1001,
+                                                       kMaxEstimate + 1};
+  static constexpr std::array<Score, 3> kThresholds = {100, 150, 200};
+
   enum Count {
     kCalculated,
-    kStored,
+    kDrawsLost,  ///< Records that growth has ever moved off a score of 0.
+    kEmpty,
+    kOrphans,
+    kStored,  ///< From here on, a scan of the tree can find the counts again.
     kExpanded,
     kLinks,
     kStalemates,
     kMaterialDraws,
     kTablebaseDraws,
     kBackedUpDraws,
-    kWhiteAbove,  ///< One count for each of kThresholds.
-    kBlackAbove = kWhiteAbove + 3,
-    kEmpty = kBlackAbove + 3,
-    kOrphans,
-    kCounts
+    kHistogram,  ///< One count for each of kBinStarts.
+    kCounts = kHistogram + kBinStarts.size()
   };
-  static constexpr std::array<Score, 3> kThresholds = {100, 150, 200};
 
   [[nodiscard]] std::uint64_t operator[](int count) const { return counts_[count]; }
   [[nodiscard]] std::uint64_t& operator[](int count) { return counts_[count]; }
   [[nodiscard]] std::span<std::uint64_t> counts() { return counts_; }
   [[nodiscard]] std::uint64_t draws() const;
+  /// The stored positions that favour `side` by more than one of kThresholds.
+  [[nodiscard]] std::uint64_t above(Color side, Score threshold) const;
 
   /// Counts a new block, in which `mover` is to move.
   void add_block(Color mover, std::span<const Leaf> leaves);
