@@ -56,6 +56,16 @@ void transcribe(Archive& archive, Snapshot& row) {
   for (Seconds& time : effort.phases) transcribe(archive, time);
 }
 
+template <class Archive>
+void transcribe(Archive& archive, EngineOption& option) {
+  archive & option.name & option.value;
+}
+
+template <class Archive>
+void transcribe(Archive& archive, TableFile& file) {
+  archive & file.name & file.hash;
+}
+
 template <class Archive, class T>
 void transcribe(Archive& archive, std::vector<T>& items, const T& blank = {}) {
   std::size_t size = items.size();
@@ -79,11 +89,21 @@ void transcribe(Archive& archive, Settings& settings) {
 }
 
 template <class Archive>
+void transcribe(Archive& archive, Scoring& scoring) {
+  archive & scoring.command & scoring.name;
+  archive & scoring.limit.kind & scoring.limit.amount & scoring.full_moves;
+  transcribe(archive, scoring.options);
+  archive & scoring.tables.directories & scoring.tables.cursed_wins;
+  transcribe(archive, scoring.tables.files);
+}
+
+template <class Archive>
 void transcribe(Archive& archive, Manifest& manifest) {
   archive & manifest.number & manifest.stamp & manifest.digest;
   transcribe(archive, manifest.settings);
   transcribe(archive, manifest.tally);
   transcribe(archive, manifest.evaluators);
+  transcribe(archive, manifest.scoring);
   transcribe(archive, manifest.roots, Position::start());
   transcribe(archive, manifest.part_sizes);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <exception>
 #include <span>
 #include <string>
 
@@ -9,12 +10,15 @@
 
 namespace banyan {
 
+/// Thrown out of a search whose stop token has fired.
+class SearchAbandoned : public std::exception {};
+
 /// Scores the positions one move away from a position that is being expanded.
 class Evaluator {
  public:
   virtual ~Evaluator() = default;
 
-  /// A tree remembers this. Evaluators of the same name give the same scores.
+  /// A tree remembers this. The same name, limit and options give the same scores.
   [[nodiscard]] virtual std::string name() const = 0;
 
   /// Sets `leaves[i]` for the position after `moves[i]`: final where the rules end the game, an

@@ -9,6 +9,7 @@
 #include "banyan/chess/position.hpp"
 #include "banyan/store/metrics.hpp"
 #include "banyan/store/settings.hpp"
+#include "banyan/tree/scoring.hpp"
 
 namespace banyan {
 
@@ -19,7 +20,9 @@ struct Manifest {
   std::uint64_t number = 0;  ///< Checkpoints count from 1.
   std::uint64_t stamp = 0;   ///< Random. It seeds the checksums, so that files cannot be mixed up.
   Settings settings;
-  std::vector<std::string> evaluators;  ///< By the number in each block; the last is in use.
+  std::vector<std::string>
+      evaluators;   ///< Described, by the number in each block. The last is in use.
+  Scoring scoring;  ///< Builds the one in use.
   std::vector<Position> roots;
   Tally tally;
   std::uint64_t digest = 0;

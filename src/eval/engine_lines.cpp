@@ -1,0 +1,96 @@
+#include "eval/engine_lines.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "banyan/base/error.hpp"
+#include "banyan/chess/fen.hpp"
+#include "banyan/chess/notation.hpp"
+#include "banyan/eval/uci_info.hpp"
+
+namespace banyan {
+namespace {
+
+Move legal_move_named(const Position& position, std::string_view text, bool chess960) {
+  if (const MoveMatch match = match_move(position, text, chess960)) return match.move;
+  throw Error{Fault::kMachine, fmt::format("gave the illegal move '{}'", printable(text))};
+}
+
+/// Keeps the last iteration whose lines all came, for different moves and without bounds.
+class Iterations {
+ public:
+  explicit Iterations(int count) : by_rank_(count) {}
+
+  void hear(const UciInfo& info, Move move) {
+    // Some engines number a lone line 0.
+    const int rank = std::max(info.rank, 1);
+    if (rank > std::ssize(by_rank_)) return;
+    by_rank_[rank - 1] = {{move, *info.centipawns}, info.depth, !info.is_bound};
+    ends_whole_ = is_whole();
+    if (!ends_whole_) return;
+    whole_ = {.depth = info.depth};
+    for (const Heard& heard : by_rank_) whole_.lines.push_back(heard.line);
+  }
+
+  [[nodiscard]] const EngineLines& last_whole() const { return whole_; }
+  [[nodiscard]] bool ends_whole() const { return ends_whole_; }
+
+ private:
+  struct Heard {
+    EngineLines::Line line;
+    int depth;
+    bool is_exact;
+  };
+
+  [[nodiscard]] bool is_whole() const {
+    const auto fits = [&](const Heard& heard) {
+      return heard.is_exact && heard.depth == by_rank_.back().depth;
+    };
+    const auto is_lone = [&](const Heard& heard) {
+      return std::ranges::count(by_rank_, heard.line.move,
+                                [](const Heard& other) { return other.line.move; }) == 1;
+    };
+    return std::ranges::all_of(by_rank_, fits) && std::ranges::all_of(by_rank_, is_lone);
+  }
+
+  std::vector<Heard> by_rank_;
+  EngineLines whole_;
+  bool ends_whole_ = false;
+};
+
+}  // namespace
+
+EngineLines search_lines(UciEngine& engine, const Position& position, bool chess960, int count,
+                         SearchLimit limit, Seconds patience) {
+  Iterations iterations{count};
+  bool may_overrun = limit.kind == SearchLimit::kNodes;
+  const auto hear = [&](std::string_view line) {
+    const auto info = parse_info(line);
+    if (!info) return;
+    // Some engines ignore a node limit.
+    if (may_overrun && info->nodes > 2 * limit.amount + 10'000) {
+      engine.send("stop");
+      may_overrun = false;
+    }
+    if (!info->centipawns || info->first_move.empty()) return;
+    iterations.hear(*info, legal_move_named(position, info->first_move, chess960));
+  };
+  engine.try_option({"MultiPV", std::to_string(count)});
+  const std::string best =
+      engine.go("fen " + to_fen(position, chess960), limit.words(), patience, hear);
+  legal_move_named(position, best, chess960);
+
+  // Nodes and time run out in mid-iteration, perhaps in the first. A depth must be finished.
+  if (limit.kind != SearchLimit::kDepth) {
+    if (!iterations.last_whole().lines.empty()) return iterations.last_whole();
+    return search_lines(engine, position, chess960, count, {SearchLimit::kDepth, 1}, patience);
+  }
+  if (iterations.ends_whole()) return iterations.last_whole();
+  throw Error{Fault::kMachine,
+              fmt::format("did not give {} at {}: it left out moves, or gave only bounds",
+                          count == 1 ? "an exact score" : fmt::format("{} exact scores", count),
+                          limit.words())};
+}
+
+}  // namespace banyan
