@@ -49,6 +49,15 @@ std::string score_in_words(Score score) {
 
 std::string_view side_name(Color side) { return side == kWhite ? "White" : "Black"; }
 
+std::string json_string(std::string_view text) {
+  std::string quoted = "\"";
+  for (const unsigned char letter : text) {
+    const bool is_plain = letter >= ' ' && letter != '"' && letter != '\\';
+    quoted += is_plain ? std::string(1, letter) : fmt::format("\\u{:04x}", int{letter});
+  }
+  return quoted + '"';
+}
+
 // FEN and UCI hold nothing that JSON escapes, and a dump is too large to build objects for.
 void append_json(std::string& out, const TreeView& tree, const Analysis& analysis,
                  std::optional<std::span<const Move>> line) {

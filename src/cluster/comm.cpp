@@ -6,6 +6,8 @@
 #include <array>
 #include <optional>
 
+#include "banyan/cluster/team.hpp"
+
 namespace banyan {
 namespace {
 
@@ -26,10 +28,12 @@ void for_each_piece(std::span<Byte> bytes, std::size_t limit, Visit visit) {
 }  // namespace
 
 void Comm::sum_each(std::span<std::uint64_t> values) const {
+  if (team_ != nullptr) return team_->reduce(rank_, values, [](auto a, auto b) { return a + b; });
   reduce(*this, values, MPI_SUM, traffic_);
 }
 
 void Comm::or_each(std::span<std::uint64_t> values) const {
+  if (team_ != nullptr) return team_->reduce(rank_, values, [](auto a, auto b) { return a | b; });
   reduce(*this, values, MPI_BOR, traffic_);
 }
 
@@ -39,7 +43,9 @@ std::uint64_t Comm::sum(std::uint64_t value) const {
 }
 
 std::uint64_t Comm::max(std::uint64_t value) const {
-  if (size_ == 1) return value;
+  if (team_ != nullptr)
+    team_->reduce(rank_, {&value, 1}, [](auto a, auto b) { return std::max(a, b); });
+  if (team_ != nullptr || size_ == 1) return value;
   // Some MPI releases compare unsigned integers as signed, so give them signed ones.
   constexpr std::uint64_t kSign = std::uint64_t{1} << 63;
   const Stopwatch waiting{traffic_.waited};
@@ -50,6 +56,7 @@ std::uint64_t Comm::max(std::uint64_t value) const {
 
 void Comm::broadcast_bytes(std::span<std::byte> bytes, Rank from) const {
   if (size_ == 1) return;
+  if (team_ != nullptr) return team_->broadcast(rank_, bytes, from);
   for_each_piece(bytes, max_message_bytes_, [&](std::byte* piece, int size) {
     MPI_Bcast(piece, size, MPI_BYTE, from, MPI_COMM_WORLD);
   });
@@ -80,7 +87,9 @@ void Comm::on_leader(const std::function<void()>& work) const {
 
 std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbers) const {
   std::vector<std::uint64_t> received(numbers.begin(), numbers.end());
-  if (size_ > 1) {
+  if (team_ != nullptr) {
+    team_->all_to_all(rank_, numbers, received);
+  } else if (size_ > 1) {
     const Stopwatch waiting{traffic_.waited};
     MPI_Alltoall(numbers.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
   }
@@ -90,6 +99,7 @@ std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbe
 void Comm::transfer(std::span<const std::span<const std::byte>> to,
                     std::span<const std::span<std::byte>> from) const {
   const Stopwatch waiting{traffic_.waited};
+  if (team_ != nullptr) return team_->transfer(rank_, to, from);
   std::vector<MPI_Request> requests;
   for (int step = 1; step < size_; ++step) {
     const int peer = (rank_ + size_ - step) % size_;

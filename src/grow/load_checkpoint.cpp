@@ -131,8 +131,10 @@ class Relinker {
 }  // namespace
 
 void load_checkpoint(LiveTree& tree, const TreeDirectory& directory, const Manifest& manifest) {
-  tree.comm.together(
-      [&] { load_blocks(tree.shard, TreeView{directory, manifest, tree.shard.partitions()}); });
+  tree.comm.together([&] {
+    load_blocks(tree.shard,
+                TreeView{directory.checkpoint(manifest.number), manifest, tree.shard.partitions()});
+  });
   if (const std::uint64_t missing = tree.comm.sum(Relinker{tree}.run())) {
     throw SharedError{damage(directory.checkpoint(manifest.number),
                              fmt::format("{} links lead to no block", missing))};

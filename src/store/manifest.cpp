@@ -80,8 +80,7 @@ void transcribe(Archive& archive, Settings& settings) {
   int address_bits = settings.layout.address_bits();
   std::size_t size = kNumericSettings.size();
   archive & address_bits & settings.chess960 & size;
-  settings.layout =
-      address_bits == Layout::wide().address_bits() ? Layout::wide() : Layout::narrow();
+  settings.layout = Layout::with_address_bits(address_bits);
   for (std::size_t i = 0; i < size; ++i) {
     std::string name{kNumericSettings.at(i).name};
     archive & name & settings.*kNumericSettings[i].member;
@@ -165,10 +164,10 @@ History decode_history(std::string_view text, const Path& file) {
   return decode_as<History>("history", text, file);
 }
 
-Error damage(const Path& file, std::string_view cause) {
-  return Error{Fault::kAnswerIsNo, fmt::format("{}: damaged: {}", file.string(), cause),
-               "Copy the file again, or move its folder out of the tree to go back to the "
-               "checkpoint before."};
-}
+Damage::Damage(const Path& file, std::string_view cause)
+    : Error{Fault::kAnswerIsNo, fmt::format("{}: damaged: {}", file.string(), cause),
+            "Copy the file again if you can, or else run `banyan inspect --repair` on the tree."},
+      file_{file},
+      cause_{cause} {}
 
 }  // namespace banyan

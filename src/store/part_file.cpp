@@ -3,67 +3,114 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <fstream>
 #include <utility>
 
 namespace banyan {
-namespace {
 
-Path existing(const Path& path) {
-  if (!std::filesystem::exists(path)) throw damage(path, "the file is missing");
-  return path;
+std::span<const std::byte> PartFile::bytes() const {
+  return file_ ? file_->bytes() : std::span<const std::byte>{};
 }
 
-}  // namespace
-
+/// As much of it as the file holds.
 template <class T>
 std::span<const T> PartFile::array_at(std::uint64_t start, std::uint64_t count) const {
-  const std::uint64_t size = file_.bytes().size();
-  if (start > size || count > (size - start) / sizeof(T) || start % alignof(T) != 0) {
-    throw damage(path_, fmt::format("byte {}: the data lies outside the file", start));
-  }
-  return {reinterpret_cast<const T*>(file_.bytes().data() + start), count};
+  if (start > bytes().size() || start % alignof(T) != 0) return {};
+  return {reinterpret_cast<const T*>(bytes().data() + start),
+          std::min(count, (bytes().size() - start) / sizeof(T))};
 }
 
-PartFile::PartFile(Path path, const PartHeader& expected, std::uint64_t expected_size)
-    : path_{std::move(path)}, header_{expected}, file_{existing(path_)} {
-  if (file_.bytes().size() != expected_size) {
-    throw damage(path_,
-                 fmt::format("it has {} bytes instead of {}", file_.bytes().size(), expected_size));
+PartFile::PartFile(Path path, const PartHeader& expected, std::uint64_t expected_size,
+                   OnFlaw on_flaw)
+    : path_{std::move(path)}, header_{expected} {
+  if (std::filesystem::exists(path_))
+    bus_error_message_.emplace(path_, file_.emplace(path_).bytes());
+  if (!file_) {
+    flaw_ = damage(path_, "the file is missing");
+  } else if (bytes().size() != expected_size) {
+    flaw_ =
+        damage(path_, fmt::format("it has {} bytes instead of {}", bytes().size(), expected_size));
+  } else if (!std::ranges::equal(array_at<PartHeader>(0, 1), std::span{&expected, 1})) {
+    flaw_ = damage(path_, "its header is not that of this checkpoint");
   }
-  if (array_at<PartHeader>(0, 1).front() != expected) {
-    throw damage(path_, "its header is not that of this checkpoint");
-  }
+  if (flaw_ && on_flaw == OnFlaw::kThrow) throw Damage{*flaw_};
 }
 
-PartFile::Extent PartFile::extent(Partition partition) const {
+std::optional<PartHeader> PartFile::read_header(const Path& path) {
+  PartHeader header{};
+  std::ifstream in{path, std::ios::binary};
+  if (in.read(reinterpret_cast<char*>(&header), sizeof header) &&
+      header.magic == PartHeader{}.magic && header.first_partition < header.end_partition &&
+      header.end_partition <= kPartitions) {
+    return header;
+  }
+  return std::nullopt;
+}
+
+void PartFile::release_pages() const {
+  if (file_) file_->release_pages();
+}
+
+PartFile::Extent PartFile::extent(Partition partition, bool may_be_cut) const {
   const std::uint64_t place =
       sizeof(PartHeader) + (partition - header_.first_partition) * sizeof(PartitionEntry);
-  const PartitionEntry& entry = array_at<PartitionEntry>(place, 1).front();
-  if (entry.checksum != checksum_of(entry, header_.stamp, partition)) {
+  const auto found = array_at<PartitionEntry>(place, 1);
+  if (found.empty() || found[0].checksum != checksum_of(found[0], header_.stamp, partition)) {
+    if (may_be_cut) return {};
     throw damage(path_, fmt::format("partition {}, byte {}: its table entry fails its checksum",
                                     partition, place));
   }
+  const PartitionEntry& entry = found[0];
   const std::uint64_t block_bytes = std::uint64_t{entry.blocks} * sizeof(BlockEntry);
   const std::uint64_t size = block_bytes + std::uint64_t{entry.records} * sizeof(Record);
-  const auto checksums = array_at<std::uint64_t>(entry.start, chunks_in(size));
-  const std::uint64_t start = entry.start + checksums.size_bytes();
-  return {{array_at<BlockEntry>(start, entry.blocks),
-           array_at<Record>(start + block_bytes, entry.records)},
-          partition,
-          checksums,
-          array_at<std::byte>(start, size)};
+  const std::uint64_t start = entry.start + chunks_in(size) * sizeof(std::uint64_t);
+  const Extent extent{{array_at<BlockEntry>(start, entry.blocks),
+                       array_at<Record>(start + block_bytes, entry.records)},
+                      partition,
+                      array_at<std::uint64_t>(entry.start, chunks_in(size)),
+                      array_at<std::byte>(start, size)};
+  if (entry.start > bytes().size() || entry.start % alignof(Record) != 0 ||
+      (extent.contents.size() != size && !may_be_cut)) {
+    if (may_be_cut) return {};
+    throw damage(path_, fmt::format("partition {}, byte {}: the data lies outside the file",
+                                    partition, entry.start));
+  }
+  return extent;
 }
 
-void PartFile::verify(const Extent& extent, std::span<const std::byte> bytes) const {
-  if (bytes.empty()) return;
-  const std::size_t start = bytes.data() - extent.contents.data();
-  for (std::size_t chunk = start / kChunkBytes; chunk < chunks_in(start + bytes.size()); ++chunk) {
-    if (extent.checksums[chunk] !=
-        checksum_of(extent.contents, chunk, header_.stamp, extent.number)) {
-      throw damage(path_,
-                   fmt::format("partition {}, byte {}: a chunk fails its checksum", extent.number,
-                               &extent.contents[chunk * kChunkBytes] - file_.bytes().data()));
-    }
+bool PartFile::is_sound(const Extent& extent, std::size_t chunk) const {
+  return extent.checksums[chunk] ==
+         checksum_of(extent.contents, chunk, header_.stamp, extent.number);
+}
+
+void PartFile::verify(const Extent& extent, std::span<const std::byte> part) const {
+  if (part.empty()) return;
+  const std::size_t start = part.data() - extent.contents.data();
+  for (std::size_t chunk = start / kChunkBytes; chunk < chunks_in(start + part.size()); ++chunk) {
+    if (is_sound(extent, chunk)) continue;
+    throw damage(path_,
+                 fmt::format("partition {}, byte {}: a chunk fails its checksum", extent.number,
+                             &extent.contents[chunk * kChunkBytes] - bytes().data()));
+  }
+}
+
+void PartFile::salvage(Partition partition,
+                       const std::function<void(const StoredBlock&)>& visit) const {
+  const Extent found = extent(partition, true);
+  std::vector<bool> sound(chunks_in(found.contents.size()));
+  for (std::size_t chunk = 0; chunk < sound.size(); ++chunk) sound[chunk] = is_sound(found, chunk);
+  // Neither an entry nor a block's records are longer than a chunk.
+  const auto is_whole = [&](std::span<const std::byte> part) {
+    return sound[(&part.front() - found.contents.data()) / kChunkBytes] &&
+           sound[(&part.back() - found.contents.data()) / kChunkBytes];
+  };
+  for (const BlockEntry& entry : found.blocks) {
+    if (!is_whole(std::as_bytes(std::span{&entry, 1}))) continue;
+    const bool has_records =
+        entry.move_count > 0 &&
+        std::uint64_t{entry.offset} + entry.move_count <= found.records.size() &&
+        is_whole(std::as_bytes(found.block(entry).records));
+    visit(has_records ? found.block(entry) : StoredBlock{&entry, {}});
   }
 }
 

@@ -1,6 +1,9 @@
 #include "banyan/store/part_format.hpp"
 
 #include <xxhash.h>
+#ifdef BANYAN_XXHASH_DISPATCH
+#include <xxh_x86dispatch.h>  // Redirects the calls below to the widest instructions of this CPU.
+#endif
 
 #include <algorithm>
 
@@ -17,14 +20,15 @@ std::uint64_t checksum_of(std::span<const std::byte> contents, std::size_t chunk
                               stamp + partition + (chunk << kPartitionBits));
 }
 
+std::uint64_t DigestInput::digest(std::size_t moves) const {
+  return XXH3_64bits(this, sizeof position + moves * sizeof(Score));
+}
+
 std::uint64_t digest_of(const PackedPosition& position, std::span<const Record> records) {
-  struct {
-    PackedPosition position;
-    std::array<Score, 256> scores;
-  } block;
-  block.position = position;
-  std::ranges::transform(records, block.scores.begin(), Layout::score);
-  return XXH3_64bits(&block, sizeof position + records.size() * sizeof(Score));
+  DigestInput input;
+  input.position = position;
+  std::ranges::transform(records, input.scores.begin(), Layout::score);
+  return input.digest(records.size());
 }
 
 }  // namespace banyan

@@ -33,7 +33,8 @@ BlockEntry entry_of(const Block& block, const Node& node) {
           .score = node.value.score(),
           .distance = static_cast<std::uint16_t>(node.value.distance()),
           .move_count = block.move_count,
-          .evaluator = block.evaluator};
+          .evaluator = block.evaluator,
+          .parents = node.parent_count};
 }
 
 }  // namespace

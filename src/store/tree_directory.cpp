@@ -14,8 +14,7 @@ namespace fs = std::filesystem;
 
 constexpr std::string_view kPrefix = "checkpoint-";
 constexpr std::string_view kDraftSuffix = ".partial";
-constexpr const char* kManifest = "manifest";
-constexpr const char* kHistory = "history";
+constexpr std::string_view kOrphansPrefix = "orphans-";
 constexpr const char* kSnapshots = "snapshots.h5";
 constexpr std::size_t kCheckpointsKept = 2;
 
@@ -49,6 +48,26 @@ Path TreeDirectory::draft(const Manifest& manifest) const {
 }
 
 Path TreeDirectory::part_name(int part) { return fmt::format("part-{:05}.bin", part); }
+
+Path TreeDirectory::orphans_name(std::uint64_t stamp, int part) {
+  return fmt::format("{}{:016x}-{:05}.bin", kOrphansPrefix, stamp, part);
+}
+
+std::vector<Path> TreeDirectory::orphan_files(std::uint64_t number) const {
+  std::vector<Path> files;
+  for (const std::string& name : names_in(checkpoint(number))) {
+    if (name.starts_with(kOrphansPrefix)) files.push_back(checkpoint(number) / name);
+  }
+  std::ranges::sort(files);
+  return files;
+}
+
+std::vector<std::uint64_t> TreeDirectory::checkpoints() const {
+  if (fs::is_directory(path_)) {
+    if (auto numbers = checkpoint_numbers(); !numbers.empty()) return numbers;
+  }
+  return {manifest().number};  // Throws, unless the first checkpoint has just appeared.
+}
 
 std::vector<std::uint64_t> TreeDirectory::checkpoint_numbers() const {
   std::vector<std::uint64_t> numbers;
@@ -90,10 +109,7 @@ std::optional<Manifest> TreeDirectory::find_manifest() const {
         require_unused();
         return std::nullopt;
       }
-      const Path file = checkpoint(newest) / kManifest;
-      Manifest manifest = decode_manifest(read_stored(file), file);
-      if (manifest.number != newest) throw damage(file, "it belongs to another checkpoint");
-      return manifest;
+      return manifest(newest);
     } catch (const Error&) {
       if (!has_newer_than(newest)) throw;
     }
@@ -107,11 +123,22 @@ Manifest TreeDirectory::manifest() const {
                   "Check the path, or create a tree with `banyan grow`.");
 }
 
+Manifest TreeDirectory::manifest(std::uint64_t number, const char* copy) const {
+  const Path file = checkpoint(number) / copy;
+  Manifest manifest = decode_manifest(read_stored(file), file);
+  if (manifest.number != number) throw damage(file, "it belongs to another checkpoint");
+  return manifest;
+}
+
+History TreeDirectory::history(std::uint64_t number) const {
+  const Path file = checkpoint(number) / kHistory;
+  return decode_history(read_stored(file), file);
+}
+
 History TreeDirectory::history(const Manifest& manifest) const {
-  const Path file = checkpoint(manifest.number) / kHistory;
-  History history = decode_history(read_stored(file), file);
+  History history = this->history(manifest.number);
   if (history.empty() || history.back().tally != manifest.tally) {
-    throw damage(file, "it belongs to another checkpoint");
+    throw damage(checkpoint(manifest.number) / kHistory, "it belongs to another checkpoint");
   }
   return history;
 }
@@ -128,7 +155,8 @@ void TreeDirectory::commit(const Manifest& manifest, const History& history) con
   const Path snapshots = (path_ / kSnapshots) += kDraftSuffix;
   write_file(snapshots, snapshots_file_image(manifest, history));
   write_file(draft(manifest) / kHistory, encode(history));
-  write_file(draft(manifest) / kManifest, encode(manifest));
+  const std::string text = encode(manifest);
+  for (const char* copy : {kManifest, kSpareManifest}) write_file(draft(manifest) / copy, text);
   sync_directory(draft(manifest));
   rename_durably(draft(manifest), checkpoint(manifest.number));
   rename_durably(snapshots, path_ / kSnapshots);
@@ -138,6 +166,19 @@ void TreeDirectory::publish(const Manifest& manifest, const History& history) co
   const Path file = path_ / kSnapshots;
   const std::string image = snapshots_file_image(manifest, history);
   if (!fs::exists(file) || read_file(file) != image) replace_file(file, image);
+}
+
+void TreeDirectory::discard(const Manifest& manifest) const {
+  std::error_code ignored;
+  fs::remove_all(draft(manifest), ignored);
+  fs::remove((path_ / kSnapshots) += kDraftSuffix, ignored);
+}
+
+Path TreeDirectory::set_aside(std::uint64_t number) const {
+  Path folder = path_ / fmt::format("damaged-{:06}", number);
+  while (fs::exists(folder)) folder += "+";
+  rename_durably(checkpoint(number), folder);
+  return folder;
 }
 
 void TreeDirectory::tidy() const {

@@ -1,7 +1,9 @@
 #pragma once
 
 #include <functional>
+#include <optional>
 
+#include "banyan/cli/command.hpp"
 #include "banyan/cluster/comm.hpp"
 
 namespace banyan::cli {
@@ -9,6 +11,12 @@ namespace banyan::cli {
 /// Runs `work` on the ranks of the launcher, if there is one, and returns the exit code. A failure
 /// is told once, and leaves no rank waiting.
 [[nodiscard]] int run_on_ranks(const std::function<int(const Comm&)>& work);
+
+/// The same, but without a launcher the ranks are threads: by default one for each core. Returns
+/// the leader's exit code.
+[[nodiscard]] int run_on_cores(std::optional<int> threads,
+                               const std::function<int(const Comm&)>& work);
+[[nodiscard]] Option threads_option(std::optional<int>& threads);
 
 /// A failure before `run_on_ranks` that other ranks may not share, such as a job file that only
 /// some nodes can see.

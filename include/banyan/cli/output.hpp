@@ -22,6 +22,8 @@ int complain(const Error& error);
 [[nodiscard]] std::string score_in_words(Score score);
 [[nodiscard]] std::string_view side_name(Color side);
 
+/// Quoted and escaped.
+[[nodiscard]] std::string json_string(std::string_view text);
 /// One line of `dump`, or with `line` the answer of `query`.
 void append_json(std::string& out, const TreeView& tree, const Analysis& analysis,
                  std::optional<std::span<const Move>> line = std::nullopt);

@@ -27,6 +27,8 @@ struct Traffic {
   Seconds waited{};  ///< Inside MPI: the network, and slower ranks.
 };
 
+class Team;
+
 /// The ranks of a job. Every method that involves other ranks is collective.
 class Comm {
  public:
@@ -82,7 +84,9 @@ class Comm {
 
  private:
   friend class Session;
+  friend class Team;
 
+  Team* team_ = nullptr;  ///< If the ranks are threads.
   mutable Traffic traffic_;
   Rank rank_ = 0;
   int size_ = 1;

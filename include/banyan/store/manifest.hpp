@@ -36,6 +36,19 @@ struct Manifest {
 [[nodiscard]] History decode_history(std::string_view text, const Path& file);
 
 /// A file of a checkpoint is not what was written.
-[[nodiscard]] Error damage(const Path& file, std::string_view cause);
+class Damage : public Error {
+ public:
+  Damage(const Path& file, std::string_view cause);
+
+  [[nodiscard]] const Path& file() const { return file_; }
+  [[nodiscard]] const std::string& cause() const { return cause_; }
+
+ private:
+  Path file_;
+  std::string cause_;
+};
+[[nodiscard]] inline Damage damage(const Path& file, std::string_view cause) {
+  return {file, cause};
+}
 
 }  // namespace banyan

@@ -50,7 +50,7 @@ struct BlockEntry {
   std::uint16_t distance;
   std::uint8_t move_count;
   std::uint8_t evaluator;
-  std::uint16_t reserved = 0;
+  std::uint16_t parents;  ///< The links to it, so that a scan can check them all without a lookup.
 
   [[nodiscard]] Value value() const { return Value{score, distance}; }
 };
@@ -72,5 +72,12 @@ constexpr std::size_t chunks_in(std::size_t bytes) {
 /// A tree's digest is the sum of these over its blocks, so no address or order affects it.
 [[nodiscard]] std::uint64_t digest_of(const PackedPosition& position,
                                       std::span<const Record> records);
+/// What that digest hashes, for a caller that reads the scores anyway.
+struct DigestInput {
+  PackedPosition position;
+  std::array<Score, 256> scores;
+
+  [[nodiscard]] std::uint64_t digest(std::size_t moves) const;
+};
 
 }  // namespace banyan

@@ -16,19 +16,25 @@ class TreeView {
  public:
   /// Of the newest checkpoint.
   explicit TreeView(const TreeDirectory& directory);
-  /// Of those partitions only.
-  TreeView(const TreeDirectory& directory, Manifest manifest, PartitionRange partitions);
+  /// Of those partitions only, of the checkpoint or draft in `folder`.
+  TreeView(const Path& folder, Manifest manifest, PartitionRange partitions,
+           OnFlaw on_flaw = OnFlaw::kThrow);
 
   [[nodiscard]] const Manifest& manifest() const { return manifest_; }
-  [[nodiscard]] bool is_root(const Position& position) const;
+  [[nodiscard]] PartitionRange partitions() const { return partitions_; }
+  [[nodiscard]] bool is_root(const PackedPosition& position) const;
+  [[nodiscard]] bool is_root(const Position& position) const { return is_root(pack(position)); }
   [[nodiscard]] const PartFile& file_of(Partition partition) const;
   [[nodiscard]] std::optional<StoredBlock> find(const Position& position) const;
-  /// In order, letting go of the pages behind it.
+  /// In order, letting go of the pages behind it. Damage throws, unless `on_damage` takes it.
   void for_each_partition(
-      const std::function<void(Partition, const StoredPartition&)>& visit) const;
+      const std::function<void(Partition, const StoredPartition&)>& visit,
+      const std::function<void(Partition, const Damage&)>& on_damage = {}) const;
+  /// In the order of their addresses. Throws unless they fill their partition end to end.
+  void for_each_block(const std::function<void(Partition, const StoredBlock&)>& visit) const;
 
  private:
-  void map_files(const TreeDirectory& directory);
+  void map_files(const Path& folder, OnFlaw on_flaw);
 
   Manifest manifest_;
   PartitionRange partitions_{0, kPartitions};

@@ -25,6 +25,9 @@ class Layout {
  public:
   static constexpr Layout narrow() { return Layout{16, 8}; }
   static constexpr Layout wide() { return Layout{15, 7}; }
+  static constexpr Layout with_address_bits(int bits) {
+    return bits == wide().address_bits() ? wide() : narrow();
+  }
 
   [[nodiscard]] constexpr int address_bits() const { return 64 - address_shift(); }
   /// The records that a partition can hold.

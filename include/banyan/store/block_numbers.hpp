@@ -1,0 +1,63 @@
+#pragma once
+
+#include <bit>
+#include <optional>
+#include <vector>
+
+#include "banyan/base/huge_vector.hpp"
+#include "banyan/base/prefetch.hpp"
+#include "banyan/tree/address.hpp"
+#include "banyan/tree/key_index.hpp"
+
+namespace banyan {
+
+/// Numbers the blocks of a run of partitions in the order of their addresses, and finds the number
+/// of an address with one cache miss, in two bits a record.
+class BlockNumbers {
+ public:
+  explicit BlockNumbers(PartitionRange partitions)
+      : first_partition_{partitions.first}, runs_(partitions.size()) {}
+
+  /// `start` must be higher than those before.
+  void add(Address start) {
+    Run& run = runs_[start.partition - first_partition_];
+    if (run.size == 0) run.first = words_.size();
+    for (; run.size <= start.offset / kWordBits; ++run.size) words_.push_back({0, count_});
+    words_[words_.size() - 1].starts |= bit(start);
+    ++count_;
+  }
+
+  /// Nothing if no block starts there.
+  [[nodiscard]] std::optional<BlockIndex> find(Address address) const {
+    const Word* word = word_of(address);
+    if (word == nullptr || (word->starts & bit(address)) == 0) return std::nullopt;
+    return word->before + std::popcount(word->starts & (bit(address) - 1));
+  }
+  void prefetch(Address address) const { banyan::prefetch(word_of(address)); }
+
+ private:
+  static constexpr std::uint32_t kWordBits = 32;
+  struct Word {
+    std::uint32_t starts;
+    BlockIndex before;
+  };
+  /// The words of one partition.
+  struct Run {
+    std::uint64_t first;
+    std::uint64_t size;
+  };
+
+  static std::uint32_t bit(Address address) { return 1U << address.offset % kWordBits; }
+  [[nodiscard]] const Word* word_of(Address address) const {
+    const Run& run = runs_[address.partition - first_partition_];
+    const std::uint32_t word = address.offset / kWordBits;
+    return word < run.size ? &words_[run.first + word] : nullptr;
+  }
+
+  std::uint32_t first_partition_;
+  std::vector<Run> runs_;
+  HugeVector<Word> words_;
+  BlockIndex count_ = 0;
+};
+
+}  // namespace banyan

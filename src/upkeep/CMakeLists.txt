@@ -1,0 +1,1 @@
+banyan_part(upkeep banyan_grow)

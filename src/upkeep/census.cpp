@@ -1,0 +1,153 @@
+#include "banyan/upkeep/census.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace banyan {
+namespace {
+
+class Counter {
+ public:
+  Counter(const TreeView& share, Problems& problems)
+      : share_{share}, problems_{problems}, layout_{share.manifest().settings.layout} {}
+
+  void count(Partition number, const StoredPartition& partition) {
+    // Blocks fill a partition if every one ends where another starts, or the records end.
+    std::uint64_t loose_ends = scramble(partition.records.size()) - scramble(0);
+    std::uint64_t in_blocks = 0;
+    bool has_empty_block = false;
+    for (const BlockEntry& entry : partition.blocks) {
+      loose_ends += scramble(entry.offset) - scramble(entry.offset + entry.move_count);
+      in_blocks += entry.move_count;
+      has_empty_block |= entry.move_count == 0;
+      check_entry(number, entry, &entry == partition.blocks.data() ? nullptr : &entry - 1);
+      count_scores(partition.block(entry));
+    }
+    count_links_and_finals(partition.records);
+    census_.tally[Tally::kExpanded] += partition.blocks.size();
+    census_.tally[Tally::kStored] += in_blocks;
+    census_.tally[Tally::kEmpty] += std::max(partition.records.size(), in_blocks) - in_blocks;
+    if (loose_ends == 0 && !has_empty_block) return;
+    census_.is_complete = false;
+    problems_.add(share_, number, nullptr, "its blocks do not fill it end to end");
+  }
+
+  void note_damage(Partition number, const Damage& damage) {
+    census_.is_complete = false;
+    const PartFile& file = share_.file_of(number);
+    if (file.flaw()) {
+      const int parts = static_cast<int>(share_.manifest().part_sizes.size());
+      if (number == partitions_of(owner_of(number, parts), parts).first) problems_.add(damage);
+      return;
+    }
+    const BlockEntry* first_lost = nullptr;
+    file.salvage(number, [&](const StoredBlock& block) {
+      if (block.records.empty() && first_lost == nullptr) first_lost = block.entry;
+    });
+    // The problem names its partition by itself.
+    const std::string& cause = damage.cause();
+    problems_.add(share_, number, first_lost, cause.substr(cause.find_first_of(",:") + 2));
+  }
+
+  Census finish(const Comm& comm) {
+    Tally& tally = census_.tally;
+    std::uint64_t zeros = 0;
+    for (const Color mover : {kWhite, kBlack}) {
+      zeros += by_score_[mover][kScores / 2];
+      for (int score = -kScores / 2; score < kScores / 2; ++score) {
+        const std::uint64_t records = by_score_[mover][score + kScores / 2];
+        if (records == 0) continue;
+        const auto bins_up_to =
+            std::ranges::upper_bound(Tally::kBinStarts, mover == kWhite ? -score : score) -
+            Tally::kBinStarts.begin();
+        if (bins_up_to > 0) tally[Tally::kHistogram + bins_up_to - 1] += records;
+        census_.is_suspicious |= std::abs(score) > kMate;
+      }
+    }
+    const bool is_suspicious = comm.any(census_.is_suspicious || zeros != tally.draws());
+    census_.is_suspicious = comm.sum(link_balance_) != 0 || is_suspicious;
+    census_.is_complete = !comm.any(!census_.is_complete);
+    census_.digest = comm.sum(census_.digest);
+    comm.sum_each(tally.counts());
+    return census_;
+  }
+
+ private:
+  static constexpr int kScores = 1 << 15;
+
+  static std::uint64_t hash(Record record) { return scramble(static_cast<std::uint64_t>(record)); }
+
+  void check_entry(Partition number, const BlockEntry& entry, const BlockEntry* before) {
+    link_balance_ -=
+        entry.parents * hash(layout_.link(entry.score, entry.move_count, {number, entry.offset}));
+    if (entry.parents == 0 && !share_.is_root(entry.position)) {
+      problems_.add(share_, number, &entry, "it has no parent and is not a root");
+    }
+    if (before != nullptr && before->position >= entry.position) {
+      problems_.add(share_, number, &entry, "it is out of order, or stored twice");
+    }
+  }
+
+  void count_scores(const StoredBlock& block) {
+    DigestInput input;
+    input.position = block.entry->position;
+    std::uint64_t* const counts = &by_score_[side_to_move(input.position)][kScores / 2];
+    Score* next = input.scores.data();
+    for (const Record record : block.records) ++counts[*next++ = Layout::score(record)];
+    census_.digest += input.digest(block.records.size());
+  }
+
+  /// Most records are open leaves, so the rest are first set apart without a branch.
+  void count_links_and_finals(std::span<const Record> records) {
+    const auto bits = [&](Leaf leaf) { return static_cast<std::uint64_t>(layout_.leaf(leaf)); };
+    const std::uint64_t score_bits = bits(Leaf::open(0)) ^ bits(Leaf::open(-1));
+    const std::uint64_t open = bits(Leaf::open(-1));
+    std::array<Record, 1024> others;
+    for (std::size_t start = 0; start < records.size(); start += others.size()) {
+      std::size_t found = 0;
+      for (const Record record :
+           records.subspan(start, std::min(others.size(), records.size() - start))) {
+        others[found] = record;
+        found += (static_cast<std::uint64_t>(record) | score_bits) != open ? 1 : 0;
+      }
+      for (const Record record : std::span{others}.first(found)) count_link_or_final(record);
+    }
+  }
+
+  void count_link_or_final(Record record) {
+    Tally& tally = census_.tally;
+    if (!layout_.is_leaf(record)) {
+      link_balance_ += hash(record);
+      tally[Tally::kLinks] += 1;
+      tally[Tally::kBackedUpDraws] += Layout::score(record) == 0 ? 1 : 0;
+      return;
+    }
+    const Leaf leaf = layout_.as_leaf(record);
+    census_.is_suspicious |= layout_.leaf(leaf) != record;
+    if (leaf.kind() == LeafKind::kStalemate) tally[Tally::kStalemates] += 1;
+    if (leaf.kind() == LeafKind::kMaterial) tally[Tally::kMaterialDraws] += 1;
+    if (leaf.kind() == LeafKind::kTablebaseDraw) tally[Tally::kTablebaseDraws] += 1;
+  }
+
+  const TreeView& share_;
+  Problems& problems_;
+  Layout layout_;
+  Census census_;
+  std::uint64_t link_balance_ = 0;
+  /// Records, by the side that moves into them and their score.
+  std::vector<std::array<std::uint64_t, kScores>> by_score_{2};
+};
+
+}  // namespace
+
+Census take_census(const Comm& comm, const TreeView& share, Problems& problems) {
+  Counter counter{share, problems};
+  comm.together([&] {
+    share.for_each_partition(
+        [&](Partition number, const StoredPartition& stored) { counter.count(number, stored); },
+        [&](Partition number, const Damage& damage) { counter.note_damage(number, damage); });
+  });
+  return counter.finish(comm);
+}
+
+}  // namespace banyan

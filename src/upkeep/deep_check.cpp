@@ -1,0 +1,182 @@
+#include "banyan/upkeep/deep_check.hpp"
+
+#include <fmt/core.h>
+
+#include "banyan/chess/notation.hpp"
+#include "banyan/grow/inquiry.hpp"
+#include "banyan/tree/node.hpp"
+#include "banyan/upkeep/link_graph.hpp"
+
+namespace banyan {
+namespace {
+
+bool is_possible(Layout layout, Record record) {
+  if (!layout.is_leaf(record)) return true;
+  const Leaf leaf = layout.as_leaf(record);
+  const bool is_draw = leaf.kind() == LeafKind::kStalemate || leaf.kind() == LeafKind::kMaterial ||
+                       leaf.kind() == LeafKind::kTablebaseDraw;
+  return layout.leaf(leaf) == record && (leaf.score() == 0) == is_draw &&
+         std::abs(leaf.score()) <= kMate;
+}
+
+class DeepCheck {
+ public:
+  DeepCheck(const Comm& comm, const TreeView& share, Problems& problems)
+      : share_{share},
+        problems_{problems},
+        layout_{share.manifest().settings.layout},
+        graph_{comm, share},
+        inquiry_{comm, graph_.numbers()} {}
+
+  void run() {
+    share_.for_each_block([&](Partition partition, const StoredBlock& block) {
+      examine(partition, block);
+      if (inquiry_.is_full() || blocks_.size() == kBlocksAtOnce) settle(true);
+    });
+    while (settle(false)) continue;
+    check_parents();
+  }
+
+ private:
+  static constexpr std::size_t kBlocksAtOnce = 1 << 16;
+
+  struct WaitingBlock {
+    const BlockEntry* entry;
+    Partition partition;
+    Value lowest_leaf;
+    std::size_t end_link;
+  };
+  struct WaitingLink {
+    Record record;
+    std::uint32_t fingerprint;
+    std::optional<Move> move;  ///< Unknown in a flawed block.
+    LinkGraph::Vertex child;   ///< Without moves, if no block starts there.
+  };
+
+  void examine(Partition partition, const StoredBlock& block) {
+    const ExaminedBlock examined{share_.manifest(), partition, block};
+    if (!examined.flaw.empty()) {
+      problems_.add(share_, partition, block.entry, std::string{examined.flaw});
+    }
+    Score lowest = Node::kNoLeaf;
+    for (std::size_t i = 0; i < block.records.size(); ++i) {
+      const Record record = block.records[i];
+      if (layout_.is_leaf(record)) {
+        lowest = std::min(lowest, Layout::score(record));
+        continue;
+      }
+      inquiry_.ask(layout_.first_child(record), static_cast<std::uint32_t>(links_.size()));
+      WaitingLink& link = links_.emplace_back(WaitingLink{record});
+      if (!examined.flaw.empty()) continue;
+      link.move = examined.moves[i];
+      link.fingerprint = LinkGraph::fingerprint(pack(examined.position->after(*link.move)));
+    }
+    blocks_.push_back({block.entry, partition, Value{lowest}, links_.size()});
+  }
+
+  bool settle(bool more) {
+    const bool goes_on = inquiry_.settle(
+        more, [&](BlockIndex block) { prefetch(&graph_[block]); },
+        [&](std::optional<BlockIndex> block, std::uint32_t /*ticket*/) {
+          if (!block) return LinkGraph::Vertex{};
+          graph_[*block].parents -= 1;  // Each link takes one, so that none should be left.
+          return graph_[*block];
+        },
+        [&](std::uint32_t link, const LinkGraph::Vertex& child) { links_[link].child = child; });
+    std::size_t first = 0;
+    for (const WaitingBlock& block : blocks_) {
+      check_value(block, std::span{links_}.subspan(first, block.end_link - first));
+      first = block.end_link;
+    }
+    blocks_.clear();
+    links_.clear();
+    return goes_on;
+  }
+
+  [[nodiscard]] const char* flaw_of(const WaitingLink& link) const {
+    const LinkGraph::Vertex& child = link.child;
+    if (child.move_count == 0) return "lands where no block starts";
+    if (link.move && child.fingerprint != link.fingerprint) return "leads to another position";
+    if (layout_.count(link.record) != layout_.count_field(child.move_count)) {
+      return "has the wrong move count";
+    }
+    const Record expected =
+        layout_.link(child.value.score(), child.move_count, layout_.first_child(link.record));
+    return link.record != expected ? "has another score than its block" : nullptr;
+  }
+
+  void check_value(const WaitingBlock& block, std::span<const WaitingLink> links) {
+    const auto report = [&](std::string cause) {
+      problems_.add(share_, block.partition, block.entry, std::move(cause));
+    };
+    Value lowest = block.lowest_leaf;
+    for (const WaitingLink& link : links) {
+      if (const char* flaw = flaw_of(link)) {
+        const bool chess960 = share_.manifest().settings.chess960;
+        return report(fmt::format("the link of {} {}",
+                                  link.move ? to_uci(*link.move, chess960) : "a move", flaw));
+      }
+      lowest = std::min(lowest, link.child.value);
+    }
+    const Value best = lowest.backed_up();
+    if (best.score() == block.entry->score && best.distance() == block.entry->distance) return;
+    report(fmt::format("it scores {} at distance {}, but its best move gives {} at distance {}",
+                       block.entry->score, block.entry->distance, best.score(), best.distance()));
+  }
+
+  void check_parents() {
+    LinkGraph::Marks reached = graph_.mark(share_.manifest().roots);
+    graph_.spread(reached, [](const LinkGraph::Vertex&, Score) { return true; });
+    BlockIndex next = 0;
+    while (next < graph_.size() && reached[next] && graph_[next].parents == 0) ++next;
+    if (next == graph_.size()) return;
+    // Only the files have the positions to name.
+    next = 0;
+    share_.for_each_block([&](Partition partition, const StoredBlock& block) {
+      const auto links = static_cast<std::uint16_t>(block.entry->parents - graph_[next].parents);
+      if (links != block.entry->parents) {
+        problems_.add(
+            share_, partition, block.entry,
+            fmt::format("{} links lead to it instead of {}", links, block.entry->parents));
+      }
+      if (!reached[next++]) problems_.add(share_, partition, block.entry, "no root reaches it");
+    });
+  }
+
+  const TreeView& share_;
+  Problems& problems_;
+  Layout layout_;
+  LinkGraph graph_;
+  Inquiry<std::uint32_t, LinkGraph::Vertex> inquiry_;
+  std::vector<WaitingBlock> blocks_;
+  std::vector<WaitingLink> links_;
+};
+
+}  // namespace
+
+ExaminedBlock::ExaminedBlock(const Manifest& manifest, Partition partition,
+                             const StoredBlock& block)
+    : position{unpack_checked(block.entry->position)} {
+  if (!position || partition_of(key_of(*position)) != partition) {
+    flaw = position ? "it belongs in another partition" : "a block holds no legal position";
+    position.reset();
+    return;
+  }
+  moves = legal_moves(*position);
+  const auto is_sound = [&](Record record) {
+    return is_possible(manifest.settings.layout, record);
+  };
+  if (moves.empty() || moves.size() != block.records.size()) {
+    flaw = "its records are not one for each legal move";
+  } else if (!std::ranges::all_of(block.records, is_sound)) {
+    flaw = "it holds an impossible leaf";
+  } else if (block.entry->evaluator >= manifest.evaluators.size()) {
+    flaw = "it names an evaluator that the tree does not have";
+  }
+}
+
+void check_deeply(const Comm& comm, const TreeView& share, Problems& problems) {
+  DeepCheck{comm, share, problems}.run();
+}
+
+}  // namespace banyan
