@@ -8,28 +8,9 @@
 namespace banyan {
 namespace {
 
-using hdf5::checked;
 using hdf5::Handle;
+using hdf5::write_dataset;
 using Column = std::vector<MetricValue>;
-
-struct Dataset {
-  std::string name;
-  std::string_view unit;
-  std::string meaning;
-  std::vector<hsize_t> shape;
-};
-
-void write_dataset(hid_t group, const Dataset& about, hid_t type, const void* values) {
-  const Handle space{
-      H5Screate_simple(static_cast<int>(about.shape.size()), about.shape.data(), nullptr)};
-  const Handle options{H5Pcreate(H5P_DATASET_CREATE)};
-  checked(H5Pset_obj_track_times(options, false));  // The same rows give the same bytes.
-  const Handle dataset{
-      H5Dcreate2(group, about.name.c_str(), type, space, H5P_DEFAULT, options, H5P_DEFAULT)};
-  checked(H5Dwrite(dataset, type, H5S_ALL, H5S_ALL, H5P_DEFAULT, values));
-  hdf5::set_attribute(dataset, "units", about.unit);
-  hdf5::set_attribute(dataset, "long_name", about.meaning);
-}
 
 template <class Held, class Written = Held, class Convert = std::identity>
 void write_column(hid_t group, const Metric& metric, const Column& column, hid_t type,
@@ -102,17 +83,11 @@ void write_group(hid_t file, const History& history) {
 }  // namespace
 
 std::string snapshots_file_image(const Manifest& manifest, const History& history) {
-  const Handle access{H5Pcreate(H5P_FILE_ACCESS)};
-  checked(H5Pset_fapl_core(access, std::size_t{1} << 16, false));
-  // The library looks on disk for a file of this name even so; none can exist below /dev/null.
-  const Handle file{H5Fcreate("/dev/null/snapshots", H5F_ACC_TRUNC, H5P_DEFAULT, access)};
+  const Handle file{hdf5::file_in_memory()};
   describe_tree(file, manifest);
   write_group(file, history);
   write_histogram(file, history);
-  checked(H5Fflush(file, H5F_SCOPE_GLOBAL));
-  std::string image(checked(H5Fget_file_image(file, nullptr, 0)), '\0');
-  checked(H5Fget_file_image(file, image.data(), image.size()));
-  return image;
+  return hdf5::image_of(file);
 }
 
 }  // namespace banyan
