@@ -15,3 +15,4 @@ banyan_tests(store banyan_store)
 
 add_subdirectory(support)
 banyan_tests(cli banyan_test_harness)
+add_subdirectory(analysis)

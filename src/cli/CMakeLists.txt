@@ -9,3 +9,13 @@ set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS BANYAN_VERSION="${PROJECT_VERSION}")
 # These run once, and take long to optimise.
 set_source_files_properties(arguments.cpp job_file.cpp PROPERTIES COMPILE_OPTIONS -O1)
+
+# The program carries the Python package, so that `report` works wherever it is copied.
+set(analysis ${PROJECT_SOURCE_DIR}/analysis)
+set(archive ${CMAKE_CURRENT_BINARY_DIR}/analysis.zip)
+file(GLOB package CONFIGURE_DEPENDS ${analysis}/__main__.py ${analysis}/banyan_analysis/*.*)
+add_custom_command(OUTPUT ${archive} DEPENDS ${package} WORKING_DIRECTORY ${analysis}
+  COMMAND ${CMAKE_COMMAND} -E tar cf ${archive} --format=zip ${package} VERBATIM)
+target_sources(banyan PRIVATE ${archive})
+set_source_files_properties(python.cpp PROPERTIES
+  OBJECT_DEPENDS ${archive} COMPILE_DEFINITIONS BANYAN_ANALYSIS_ZIP="${archive}")

@@ -12,6 +12,7 @@ std::unique_ptr<Command> stop_command();
 std::unique_ptr<Command> query_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> inspect_command();
+std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> perft_command();
 
 [[nodiscard]] Option tree_argument(Path& target);
