@@ -22,6 +22,15 @@ std::string problems_as_json(const Problems& problems) {
   return fmt::format("[{}]", fmt::join(objects, ", "));
 }
 
+std::string regions_as_json(const std::optional<DrawRegions>& regions) {
+  if (!regions) return "";
+  std::string members;
+  for (const auto& [name, count] : regions->totals()) {
+    members += fmt::format(R"(, "{}": {})", name, count);
+  }
+  return members;
+}
+
 void print_problems(const Problems& problems) {
   for (const Problem& problem : problems.listed()) {
     std::string place = problem.file;
@@ -44,13 +53,17 @@ class Inspect : public Command {
   std::vector<Option> options() override {
     return {tree_argument(tree_),
             flag("--deep", "Also check moves, links, reachability and minimax values", deep_),
+            flag("--regions", "Also measure the regions of draws, into regions.h5", regions_),
             threads_option(threads_), json_flag(json_)};
   }
 
   int run() override {
     return run_on_cores(threads_, [this](const Comm& comm) {
-      const Inspection found = inspect(comm, TreeDirectory{tree_}, deep_);
+      const Inspection found = inspect(comm, TreeDirectory{tree_}, deep_, regions_);
       comm.on_leader([&] { json_ ? print_json(found) : print_text(found); });
+      comm.on_leader([&] {
+        if (found.regions) save_regions(TreeDirectory{tree_}, found.manifest, *found.regions);
+      });
       return found.is_ok() ? 0 : static_cast<int>(Fault::kAnswerIsNo);
     });
   }
@@ -63,7 +76,8 @@ class Inspect : public Command {
         fmt::format(
             R"("ok": {}, "problem_count": {}, "problems": {}, "address_bits": {}, "digest": "{:016x}")",
             found.is_ok(), found.problems.count(), problems_as_json(found.problems),
-            found.manifest.settings.layout.address_bits(), found.digest),
+            found.manifest.settings.layout.address_bits(), found.digest) +
+            regions_as_json(found.regions),
         rows));
   }
 
@@ -90,11 +104,18 @@ class Inspect : public Command {
     }
     row("empty records", tally[Tally::kEmpty]);
     row("orphan records", tally[Tally::kOrphans]);
+    if (!found.regions) return;
+    for (const auto& [name, count] : found.regions->totals()) {
+      std::string words = name;
+      std::ranges::replace(words, '_', ' ');
+      row(words, count);
+    }
   }
 
   Path tree_;
   std::optional<int> threads_;
   bool deep_ = false;
+  bool regions_ = false;
   bool json_ = false;
 };
 

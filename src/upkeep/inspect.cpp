@@ -110,7 +110,7 @@ void look_for_roots(const Comm& comm, const TreeView& share, Problems& problems)
 
 }  // namespace
 
-Inspection inspect(const Comm& comm, const TreeDirectory& directory, bool deep) {
+Inspection inspect(const Comm& comm, const TreeDirectory& directory, bool deep, bool regions) {
   std::optional<TreeView> share;
   Inspection found = open_newest(comm, directory, share);
   const Census census = take_census(comm, *share, found.problems);
@@ -130,6 +130,7 @@ Inspection inspect(const Comm& comm, const TreeDirectory& directory, bool deep) 
     if (comm.is_leader()) compare_with_manifest(manifest, found);
   }
   found.problems.gather(comm);
+  if (regions && found.is_ok()) found.regions = measure_regions(comm, *share);
   return found;
 }
 
