@@ -47,6 +47,19 @@ struct Counter : EveryMove {
   void add_promotions(int /*step*/, Bitboard set) { count += 4 * std::popcount(set); }
 };
 
+/// Counts the moves that come before a plain one, without listing them.
+struct Locator : Counter {
+  Move wanted;
+  int index = -1;
+
+  void add_from(Square from, Bitboard set) {
+    const int place = count + std::popcount(set & (square_bit(wanted.to()) - 1));
+    index = (from == wanted.from()) & contains(set, wanted.to()) ? place : index;
+    count += std::popcount(set);
+  }
+  void add_pawn_moves(int step, Bitboard set) { add_from(wanted.to() - step, set); }
+};
+
 /// What the enemy's pawns and king attack.
 Bitboard guarded_closely(const Position& position, Color them) {
   return all_pawn_attacks(them, position.pieces(them, kPawn)) | king_attacks(position.king(them));
@@ -213,6 +226,12 @@ MoveList list_moves(const Position& position, Wanted wanted) {
   Counter counter;
   generate(position, counter);
   return counter.count;
+}
+
+[[gnu::flatten]] int index_of_plain_move(const Position& position, Move move) {
+  Locator locator{.wanted = move};
+  generate(position, locator);
+  return locator.index;
 }
 
 bool detail::search_for_legal_move(const Position& position) {

@@ -57,13 +57,13 @@ void Linker::link(BlockIndex first_new) {
   const BlockIndex end = tree_.shard.size();
   note_material(material_noted_, first_new);
   for (BlockIndex next = first_new;;) {
-    for (const BlockIndex stop = next + std::min(slice, end - next); next < stop; ++next) {
-      post_probes(next);
-    }
+    const BlockIndex first_asker = next;
+    askers_.clear();
+    for (; askers_.size() < slice && next < end; ++next) post_probes(next);
     if (!probes_.deliver()) break;
     answer_probes(first_new);
     matches_.deliver();
-    for (const Match& match : matches_.inbox()) verify(match);
+    for (const Match& match : matches_.inbox()) verify(match, first_asker);
     joiner_.join();
   }
   material_noted_ = end;
@@ -78,11 +78,12 @@ void Linker::note_material(BlockIndex first, BlockIndex end) {
 
 void Linker::post_probes(BlockIndex block) {
   const Key key = tree_.shard.block(block).key;
-  const Position position = unpack(tree_.shard.block(block).position);
+  const auto asker = static_cast<std::uint32_t>(askers_.size());
+  const auto& [position, moves] = askers_.emplace_back(unpack(tree_.shard.block(block).position));
   const Rank rank = tree_.comm.rank();
-  for (const Move move : legal_moves(position)) {
-    const Key child = key_after(position, key, move);
-    probes_.post(tree_.owner(child), {child, block, rank, true});
+  for (std::size_t move = 0; move < moves.size(); ++move) {
+    const Key child = key_after(position, key, moves[move]);
+    probes_.post(tree_.owner(child), {child, asker, rank, static_cast<std::uint8_t>(move)});
   }
 
   const std::uint64_t signature = material_signature(position);
@@ -95,7 +96,7 @@ void Linker::post_probes(BlockIndex block) {
   }
   for_each_parent_key(
       position, key, uncapturable,
-      [&](Key parent) { probes_.post(tree_.owner(parent), {parent, block, rank, false}); },
+      [&](Key parent) { probes_.post(tree_.owner(parent), {parent, asker, rank, kUnmove}); },
       chess960_);
 }
 
@@ -122,7 +123,7 @@ void Linker::answer_probes(BlockIndex first_new) {
       [&](const Probe& probe) {
         index.for_each_candidate(probe.key, [&](BlockIndex block) {
           // A new parent finds its children by itself.
-          if (probe.seeks_child || block < first_new) hits.push_back({&probe, block});
+          if (probe.move != kUnmove || block < first_new) hits.push_back({&probe, block});
         });
       });
 
@@ -135,23 +136,20 @@ void Linker::answer_probes(BlockIndex first_new) {
       [&](const Hit& hit) {
         const Block& block = shard.block(hit.block);
         if (block.key != hit.probe->key) return;
-        matches_.post(hit.probe->rank, {block.position, shard.link_to(hit.block, 0),
-                                        hit.probe->asker, hit.probe->seeks_child});
+        matches_.post(hit.probe->rank, {block.position, shard.link_to(hit.block, hit.probe->move),
+                                        hit.probe->asker});
       });
 }
 
-void Linker::verify(const Match& match) {
-  const Position asker = unpack(tree_.shard.block(match.asker).position);
-  const Position found = unpack(match.position);
-  if (match.is_child) {
-    if (const auto move = index_of_move_to(asker, found)) {
-      Link link = match.link;
-      link.move = static_cast<std::uint8_t>(*move);
-      joiner_.offer(tree_.comm.rank(), match.asker, link);
-    }
-  } else if (const auto move = index_of_move_to(found, asker)) {
+void Linker::verify(const Match& match, BlockIndex first_asker) {
+  const auto& [position, moves] = askers_[match.asker];
+  const BlockIndex asker = first_asker + match.asker;
+  if (match.link.move != kUnmove) {
+    if (pack(position.after(moves[match.link.move])) != match.position) return;
+    joiner_.offer(tree_.comm.rank(), asker, match.link);
+  } else if (const auto move = index_of_move_to(unpack(match.position), position)) {
     joiner_.offer(tree_.owner(match.link.partition), match.link.child,
-                  tree_.shard.link_to(match.asker, *move));
+                  tree_.shard.link_to(asker, *move));
   }
 }
 

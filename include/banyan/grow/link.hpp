@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "banyan/chess/movegen.hpp"
 #include "banyan/cluster/mail.hpp"
 #include "banyan/grow/live_tree.hpp"
 
@@ -44,19 +45,26 @@ class Linker {
   void link(BlockIndex first_new);
 
  private:
+  static constexpr std::uint8_t kUnmove = 255;
+
+  /// A new block, unpacked for as long as its probes are out.
+  struct Asker {
+    explicit Asker(const Position& unpacked) : position{unpacked}, moves{legal_moves(unpacked)} {}
+    Position position;
+    MoveList moves;
+  };
   /// Asks an owner for its blocks with this key.
   struct Probe {
     Key key;
-    BlockIndex asker;
+    std::uint32_t asker;
     Rank rank;
-    bool seeks_child;
+    std::uint8_t move;  ///< The asker's move that leads there, or kUnmove.
   };
   /// A block with the key. Only the rules can say whether a move really joins the two.
   struct Match {
     PackedPosition position;
-    Link link;  ///< To the block that was found.
-    BlockIndex asker;
-    bool is_child;
+    Link link;  ///< To the block that was found, by the probe's move.
+    std::uint32_t asker;
   };
 
   /// A hashed set of the material of every block. It spares most of the un-captures.
@@ -77,12 +85,13 @@ class Linker {
   void note_material(BlockIndex first, BlockIndex end);
   void post_probes(BlockIndex block);
   void answer_probes(BlockIndex first_new);
-  void verify(const Match& match);
+  void verify(const Match& match, BlockIndex first_asker);
 
   LiveTree& tree_;
   bool chess960_;
   MaterialSet material_;
   BlockIndex material_noted_ = 0;
+  std::vector<Asker> askers_;
   Mail<Probe> probes_;
   Mail<Match> matches_;
   Joiner joiner_;
