@@ -16,3 +16,10 @@ banyan_tests(store banyan_store)
 add_subdirectory(support)
 banyan_tests(cli banyan_test_harness)
 add_subdirectory(analysis)
+
+foreach(scenario survives stays_stopped)
+  add_test(NAME slurm.${scenario}
+           COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/private-cluster
+                   ${CMAKE_CURRENT_SOURCE_DIR}/slurm/scenarios $<TARGET_FILE:banyan> ${scenario})
+  set_tests_properties(slurm.${scenario} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 400)
+endforeach()

@@ -5,6 +5,7 @@
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/on_ranks.hpp"
 #include "banyan/cli/output.hpp"
+#include "banyan/cli/plan_text.hpp"
 #include "banyan/cli/progress.hpp"
 #include "banyan/eval/builtin.hpp"
 #include "banyan/grow/signals.hpp"
@@ -12,20 +13,13 @@
 namespace banyan::cli {
 namespace {
 
-struct Ending {
-  std::string_view name;
-  std::string_view in_words;
-};
-
 /// Indexed by StopReason.
-constexpr std::array<Ending, 6> kEndings{{
-    {"target", "The target is reached."},
-    {"time", "The time is up. Run the command again to go on."},
-    {"signal", "Stopped on request. Run the command again to go on."},
-    {"memory", "Memory is full. To go on, use more nodes or raise --memory."},
-    {"addresses", "A partition has no addresses left: the tree cannot grow further."},
-    {"exhausted", "No open leaf is left: the scores are final."},
-}};
+constexpr std::array kEndings{"The target is reached.",
+                              "The time is up. Run the command again to go on.",
+                              "Stopped on request. Run the command again to go on.",
+                              "Memory is full. To go on, use more nodes or raise --memory.",
+                              "A partition has no addresses left: the tree cannot grow further.",
+                              "No open leaf is left: the scores are final."};
 
 std::uint64_t parse_positive_count(const std::string& text) {
   const std::uint64_t count = parse_count(text);
@@ -71,6 +65,8 @@ class Grow : public Command {
          into(request_.positions, parse_count)},
         {"--time", "D", "Stop after this long (30s, 12h), then checkpoint",
          into(request_.time, parse_duration)},
+        {"--finish-within", "D", "Stop early enough to have checkpointed by then",
+         into(request_.finish_within, parse_duration)},
         {"--memory", "SIZE", "Stop before a rank uses this much (default: its share of the node)",
          into(request_.memory_bytes, parse_memory)},
         {"--checkpoint-every", "D", "Default: every few minutes, within 5% of the run",
@@ -78,6 +74,7 @@ class Grow : public Command {
         {"--snapshot-every", "N", "Default: at each 10% of growth, and every 5B positions",
          into(request_.snapshot_every, parse_positive_count)},
         flag("--chess960", "Create a tree of Chess960", request_.chess960),
+        flag("--dry-run", "Say what the target needs, from a trial of a few seconds", dry_run_),
         json_flag(json_)};
     for (const NumericSetting& setting : kNumericSettings) {
       options.push_back(
@@ -93,6 +90,7 @@ class Grow : public Command {
   int run() override {
     catch_stop_signals();
     return run_on_ranks([this](const Comm& comm) {
+      if (dry_run_) return print_plan(comm);
       ProgressPrinter progress{request_};
       const JobResult result = run_job(comm, request_, *make_builtin_evaluator(), progress);
       progress.erase_live_lines();
@@ -105,19 +103,27 @@ class Grow : public Command {
   }
 
  private:
+  [[nodiscard]] int print_plan(const Comm& comm) const {
+    const Plan plan = plan_growth(comm, request_, [&](const GrowRequest& trial) {
+      JobObserver deaf;
+      return run_job(comm, trial, *make_builtin_evaluator(), deaf);
+    });
+    comm.on_leader([&] { print(json_ ? plan_as_json(plan) : plan_in_words(plan)); });
+    return 0;
+  }
+
   void print_result(const JobResult& result, const ProgressPrinter& progress) const {
-    const Ending& ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
+    const std::string_view ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
     const Manifest& manifest = result.manifest;
     if (json_) {
       print(metrics_json(
           fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "run_seconds": {:.3f})",
-                      ending.name, manifest.digest, result.elapsed.count()),
+                      name_of(result.stopped_by), manifest.digest, result.elapsed.count()),
           result.history));
       return;
     }
-    print(fmt::format("{}\n{}: {} positions, {} expanded, {} draws; digest {:016x}\n",
-                      ending.in_words, request_.tree.string(),
-                      with_commas(manifest.tally[Tally::kCalculated]),
+    print(fmt::format("{}\n{}: {} positions, {} expanded, {} draws; digest {:016x}\n", ending,
+                      request_.tree.string(), with_commas(manifest.tally[Tally::kCalculated]),
                       with_commas(manifest.tally[Tally::kExpanded]),
                       with_commas(manifest.tally.draws()), manifest.digest));
     if (progress.rate() > 0) {
@@ -128,6 +134,7 @@ class Grow : public Command {
   }
 
   GrowRequest request_;
+  bool dry_run_ = false;
   bool json_ = false;
 };
 

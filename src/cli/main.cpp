@@ -13,8 +13,8 @@ namespace {
 
 /// Throws what every process of a launcher would throw alike.
 int run(int argc, char** argv) {
-  const std::array commands{grow_command(),    stop_command(),   query_command(), dump_command(),
-                            inspect_command(), report_command(), perft_command()};
+  const std::array commands{grow_command(), stop_command(),    status_command(), query_command(),
+                            dump_command(), inspect_command(), report_command(), perft_command()};
   Command* command = nullptr;
   try {
     command = parse_arguments(commands, argc, argv);

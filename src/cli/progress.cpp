@@ -84,11 +84,7 @@ std::optional<std::string> ProgressPrinter::verdict() const {
                      line_to_san(last_->root, last_->best.moves));
 }
 
-double ProgressPrinter::rate() const {
-  if (!last_ || last_->elapsed == first_->elapsed) return 0;
-  return (calculated(last_->total) - calculated(first_->total)) /
-         (last_->elapsed - first_->elapsed).count();
-}
+double ProgressPrinter::rate() const { return last_ ? last_->rate_since(*first_) : 0; }
 
 std::optional<Seconds> ProgressPrinter::time_left() const {
   std::optional<Seconds> left;

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
+#include <cstring>
 
 #include "banyan/cluster/team.hpp"
 
@@ -57,7 +57,7 @@ std::uint64_t Comm::max(std::uint64_t value) const {
 void Comm::broadcast_bytes(std::span<std::byte> bytes, Rank from) const {
   if (size_ == 1) return;
   if (team_ != nullptr) return team_->broadcast(rank_, bytes, from);
-  for_each_piece(bytes, max_message_bytes_, [&](std::byte* piece, int size) {
+  for_each_piece(bytes, limits_.message_bytes, [&](std::byte* piece, int size) {
     MPI_Bcast(piece, size, MPI_BYTE, from, MPI_COMM_WORLD);
   });
 }
@@ -85,37 +85,42 @@ void Comm::on_leader(const std::function<void()>& work) const {
   });
 }
 
-std::vector<std::uint64_t> Comm::all_to_all(std::span<const std::uint64_t> numbers) const {
-  std::vector<std::uint64_t> received(numbers.begin(), numbers.end());
-  if (team_ != nullptr) {
-    team_->all_to_all(rank_, numbers, received);
-  } else if (size_ > 1) {
-    const Stopwatch waiting{traffic_.waited};
-    MPI_Alltoall(numbers.data(), 1, MPI_UINT64_T, received.data(), 1, MPI_UINT64_T, MPI_COMM_WORLD);
-  }
-  return received;
-}
-
-void Comm::transfer(std::span<const std::span<const std::byte>> to,
-                    std::span<const std::span<std::byte>> from) const {
+void Comm::swap_letters(std::span<Letter> out, std::span<Letter> in) const {
+  // The head of a letter is small enough to be sent at once, and most letters have no more.
+  constexpr int kHeadBytes = 4000;
+  enum Tag { kHead, kTail };
+  const auto tail_of = [](Letter& letter) {
+    return std::span{letter.bytes}.subspan(std::min<std::size_t>(letter.bytes.size(), kHeadBytes));
+  };
   const Stopwatch waiting{traffic_.waited};
-  if (team_ != nullptr) return team_->transfer(rank_, to, from);
-  std::vector<MPI_Request> requests;
-  for (int step = 1; step < size_; ++step) {
-    const int peer = (rank_ + size_ - step) % size_;
-    for_each_piece(from[peer], max_message_bytes_, [&](std::byte* piece, int size) {
-      MPI_Irecv(piece, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests.emplace_back());
+  if (team_ != nullptr) return team_->swap_letters(rank_, out, in);
+  std::vector<MPI_Request> heads;
+  std::vector<MPI_Request> others;
+  for (Letter& letter : in) {
+    letter.bytes.resize(kHeadBytes);
+    MPI_Irecv(letter.bytes.data(), kHeadBytes, MPI_BYTE, letter.peer, kHead, MPI_COMM_WORLD,
+              &heads.emplace_back());
+  }
+  for (Letter& letter : out) {
+    const std::uint64_t size = letter.bytes.size();
+    std::memcpy(letter.bytes.data(), &size, Letter::kReserved);
+    traffic_.bytes_sent += size;
+    MPI_Isend(letter.bytes.data(), static_cast<int>(size - tail_of(letter).size()), MPI_BYTE,
+              letter.peer, kHead, MPI_COMM_WORLD, &others.emplace_back());
+    for_each_piece(tail_of(letter), limits_.message_bytes, [&](std::byte* piece, int bytes) {
+      MPI_Isend(piece, bytes, MPI_BYTE, letter.peer, kTail, MPI_COMM_WORLD, &others.emplace_back());
     });
   }
-  for (int step = 1; step < size_; ++step) {
-    const int peer = (rank_ + step) % size_;
-    for_each_piece(to[peer], max_message_bytes_, [&](const std::byte* piece, int size) {
-      traffic_.bytes_sent += size;
-      MPI_Isend(piece, size, MPI_BYTE, peer, 0, MPI_COMM_WORLD, &requests.emplace_back());
+  MPI_Waitall(static_cast<int>(heads.size()), heads.data(), MPI_STATUSES_IGNORE);
+  for (Letter& letter : in) {
+    std::uint64_t size = 0;
+    std::memcpy(&size, letter.bytes.data(), Letter::kReserved);
+    letter.bytes.resize(size);
+    for_each_piece(tail_of(letter), limits_.message_bytes, [&](std::byte* piece, int bytes) {
+      MPI_Irecv(piece, bytes, MPI_BYTE, letter.peer, kTail, MPI_COMM_WORLD, &others.emplace_back());
     });
   }
-  if (requests.empty()) return;
-  MPI_Waitall(static_cast<int>(requests.size()), requests.data(), MPI_STATUSES_IGNORE);
+  MPI_Waitall(static_cast<int>(others.size()), others.data(), MPI_STATUSES_IGNORE);
 }
 
 std::uint64_t nth_smallest(const Comm& comm, std::vector<std::uint64_t> keys, std::uint64_t n) {

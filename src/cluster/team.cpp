@@ -74,16 +74,11 @@ void Team::broadcast(Rank rank, std::span<std::byte> bytes, Rank from) {
   });
 }
 
-void Team::all_to_all(Rank rank, std::span<const std::uint64_t> numbers,
-                      std::span<std::uint64_t> received) {
-  meet(rank, numbers.data(),
-       [&](std::size_t peer, const std::uint64_t* theirs) { received[peer] = theirs[rank]; });
-}
-
-void Team::transfer(Rank rank, std::span<const std::span<const std::byte>> to,
-                    std::span<const std::span<std::byte>> from) {
-  meet(rank, to.data(), [&](std::size_t peer, const std::span<const std::byte>* theirs) {
-    if (peer != rank) std::ranges::copy(theirs[rank], from[peer].begin());
+void Team::swap_letters(Rank rank, std::span<Comm::Letter> out, std::span<Comm::Letter> in) {
+  meet(rank, &out, [&](std::size_t peer, const std::span<Comm::Letter>* theirs) {
+    const auto letter = std::ranges::find(in, peer, &Comm::Letter::peer);
+    if (letter == in.end()) return;
+    letter->bytes.swap(std::ranges::find(*theirs, rank, &Comm::Letter::peer)->bytes);
   });
 }
 

@@ -9,6 +9,7 @@
 #include "banyan/grow/recorder.hpp"
 #include "banyan/grow/schedule.hpp"
 #include "banyan/grow/signals.hpp"
+#include "banyan/grow/status_keeper.hpp"
 #include "banyan/store/tree_view.hpp"
 
 namespace banyan {
@@ -19,7 +20,7 @@ class Job {
   Job(const Comm& comm, const GrowRequest& request, Evaluator& evaluator, JobObserver& observer)
       : comm_{comm},
         request_{request},
-        observer_{observer},
+        observer_{request, observer},
         opened_{comm, request, evaluator.name()},
         manifest_{opened_.manifest},
         total_{manifest_.tally},
@@ -32,6 +33,7 @@ class Job {
 
   JobResult run() {
     const StopReason reason = load_and_grow();
+    if (comm_.is_leader()) observer_.on_end(manifest_, reason, opened_.lock->stop_requested());
     return {reason, std::move(manifest_), std::move(opened_.history), elapsed()};
   }
 
@@ -54,6 +56,8 @@ class Job {
       return cannot_start(StopReason::kMemory, has_new_roots);
     if (manifest_.number > 0) load_checkpoint(tree_, opened_.directory, manifest_);
     comm_.on_leader([&] { opened_.directory.tidy(); });
+    checkpoints_.note_cost(Seconds{observer_.status().checkpoint_seconds},
+                           observer_.status().checkpoint_records_a_rank);
     checkpoints_.note_loaded(elapsed());
     recorder_.start_timing();
 
@@ -111,7 +115,10 @@ class Job {
       asked = asked || opened_.lock->stop_requested();
       next_look_ = elapsed() + kBetweenLooks;
     }
-    const bool late = request_.time && elapsed() >= *request_.time;
+    const bool late =
+        (request_.time && elapsed() >= *request_.time) ||
+        (request_.finish_within &&
+         elapsed() + checkpoints_.time_to_end(records_a_rank()) >= *request_.finish_within);
     const std::uint64_t urgency = comm_.max(asked ? 2 : std::uint64_t{late});
     if (urgency == 0) return std::nullopt;
     return urgency == 2 ? StopReason::kSignal : StopReason::kTime;
@@ -155,7 +162,7 @@ class Job {
   const Clock::time_point start_ = Clock::now();
   const Comm& comm_;
   const GrowRequest& request_;
-  JobObserver& observer_;
+  StatusKeeper observer_;
   OpenedTree opened_;
   Manifest& manifest_;  ///< Its counts are those of the last checkpoint.
   Tally total_;

@@ -36,14 +36,17 @@ MemoryBudget::MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_
           std::min(memory_left_on_node() / comm.ranks_on_node(), memory_left_to_process()))},
       limit_{bytes_per_rank.value_or(overhead_ + share_ / 10 * 9)} {}
 
-std::uint64_t MemoryBudget::capacity(const Tally& total) const {
+double MemoryBudget::bytes_a_position(const Tally& total) {
   constexpr double kTypicalBytes = 7;
   constexpr double kUsableShare = 0.85;
   constexpr std::uint64_t kEnoughToJudge = 1'000'000;
   const auto stored = static_cast<double>(total[Tally::kStored]);
-  const double per_position = stored < kEnoughToJudge ? kTypicalBytes : tree_bytes(total) / stored;
+  return (stored < kEnoughToJudge ? kTypicalBytes : tree_bytes(total) / stored) / kUsableShare;
+}
+
+std::uint64_t MemoryBudget::capacity(const Tally& total) const {
   const double room = static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes;
-  return static_cast<std::uint64_t>(std::max(room, 0.0) * ranks_ * kUsableShare / per_position);
+  return static_cast<std::uint64_t>(std::max(room, 0.0) * ranks_ / bytes_a_position(total));
 }
 
 bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {

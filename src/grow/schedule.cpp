@@ -25,11 +25,22 @@ bool CheckpointSchedule::is_due(Seconds now, std::uint64_t records) const {
 }
 
 void CheckpointSchedule::note_checkpoint(Seconds start, Seconds end, std::uint64_t records) {
-  constexpr std::uint64_t kEnoughToMeasure = 10'000'000;
   last_end_ = end;
-  last_cost_ = end - start;
-  spent_ += last_cost_;
-  if (records >= kEnoughToMeasure) cost_per_record_ = last_cost_ / static_cast<double>(records);
+  spent_ += end - start;
+  note_cost(end - start, records);
+}
+
+void CheckpointSchedule::note_cost(Seconds cost, std::uint64_t records) {
+  constexpr std::uint64_t kEnoughToMeasure = 10'000'000;
+  last_cost_ = cost;
+  if (records >= kEnoughToMeasure) cost_per_record_ = cost / static_cast<double>(records);
+}
+
+Seconds CheckpointSchedule::time_to_end(std::uint64_t records) const {
+  // Linking and backing up cannot be abandoned. In a dense ending they take about this long.
+  constexpr Seconds kRoundPerRecord{5e-8};
+  const auto count = static_cast<double>(records);
+  return Seconds{1} + kRoundPerRecord * count + 2 * std::max(last_cost_, cost_per_record_ * count);
 }
 
 }  // namespace banyan

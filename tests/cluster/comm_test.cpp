@@ -11,21 +11,25 @@ namespace {
 
 using test::ranks;
 
-TEST(Mail, EachLetterArrivesOnceEvenWhenMessagesAreSplit) {
+class AnyFanOut : public testing::TestWithParam<int> {};
+INSTANTIATE_TEST_SUITE_P(Mail, AnyFanOut, testing::Values(1, 2, 23));
+
+TEST_P(AnyFanOut, EachLetterArrivesOnceEvenWhenMessagesAreSplit) {
   Comm comm = ranks();
-  comm.limit_message_size(7);
-  const auto letters = [](int from, int to) { return (from * 5 + to * 3 + 1) % 4 * 10; };
+  comm.set_limits({.message_bytes = 701, .fan_out = GetParam()});
+  const auto letters = [](int from, int to) { return (from * 5 + to * 3 + 1) % 4 * 600; };
   Mail<int> mail{comm};
   std::vector<int> expected;
   for (int peer = 0; peer < comm.size(); ++peer) {
-    for (int i = 0; i < letters(comm.rank(), peer); ++i) mail.post(peer, comm.rank() * 100 + i);
-    for (int i = 0; i < letters(peer, comm.rank()); ++i) expected.push_back(peer * 100 + i);
+    for (int i = 0; i < letters(comm.rank(), peer); ++i) mail.post(peer, comm.rank() * 10000 + i);
+    for (int i = 0; i < letters(peer, comm.rank()); ++i) expected.push_back(peer * 10000 + i);
   }
   EXPECT_TRUE(mail.deliver());
   std::ranges::sort(mail.inbox());
   EXPECT_EQ(std::vector(mail.inbox().begin(), mail.inbox().end()), expected);
   EXPECT_FALSE(mail.deliver());
   EXPECT_TRUE(mail.inbox().empty());
+  EXPECT_EQ(mail.deliver_with_max(comm.rank()), comm.size() - 1);
 }
 
 TEST(Mail, OneBusyRankKeepsAllGoing) {

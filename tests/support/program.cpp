@@ -82,6 +82,7 @@ std::vector<double> ProgramTest::snapshots(const Path& tree, const std::string& 
 std::map<Path, std::size_t> ProgramTest::fingerprint(const Path& directory) const {
   std::map<Path, std::size_t> hashes;
   for (const auto& entry : std::filesystem::recursive_directory_iterator{here / directory}) {
+    if (entry.path().filename() == "status") continue;  // News of the last run, not the tree.
     hashes[entry.path().lexically_relative(here / directory)] =
         entry.is_directory() ? 0 : std::hash<std::string>{}(read_file(entry));
   }

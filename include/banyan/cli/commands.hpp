@@ -9,6 +9,7 @@ namespace banyan::cli {
 
 std::unique_ptr<Command> grow_command();
 std::unique_ptr<Command> stop_command();
+std::unique_ptr<Command> status_command();
 std::unique_ptr<Command> query_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> inspect_command();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <boost/core/noinit_adaptor.hpp>
 #include <cstddef>
 #include <cstdint>
 #include <functional>
@@ -14,6 +15,10 @@
 namespace banyan {
 
 using Rank = std::uint16_t;
+
+/// A vector that does not clear what is about to be overwritten.
+template <class T>
+using Buffer = std::vector<T, boost::noinit_adaptor<std::allocator<T>>>;
 
 /// An error that every rank throws at the same point, so that all can end in good order.
 class SharedError : public Error {
@@ -73,14 +78,22 @@ class Comm {
   /// The same, with only the leader working.
   void on_leader(const std::function<void()>& work) const;
 
-  /// Sends `numbers[r]` to rank r, and returns the number that each rank sent to this one.
-  [[nodiscard]] std::vector<std::uint64_t> all_to_all(std::span<const std::uint64_t> numbers) const;
-  /// Sends `to[r]` to rank r and fills `from[r]`. Both sides must know the sizes.
-  void transfer(std::span<const std::span<const std::byte>> to,
-                std::span<const std::span<std::byte>> from) const;
+  struct Letter {
+    static constexpr std::size_t kReserved = 8;  ///< At the front, for its size.
+    Rank peer;
+    Buffer<std::byte> bytes;
+  };
+  /// Sends each of `out` to its peer, and fills each of `in` from its peer, at whatever size.
+  /// It leaves `out` with any contents.
+  void swap_letters(std::span<Letter> out, std::span<Letter> in) const;
 
-  /// MPI counts are `int`, so larger transfers are split. Tests lower the bound.
-  void limit_message_size(std::size_t bytes) { max_message_bytes_ = bytes; }
+  /// Tests lower these, to meet on a few ranks what only large jobs would.
+  struct Limits {
+    std::size_t message_bytes = std::size_t{1} << 30;  ///< MPI counts are `int`.
+    int fan_out = 23;  ///< The ranks to which one hop of an exchange sends.
+  };
+  [[nodiscard]] const Limits& limits() const { return limits_; }
+  void set_limits(const Limits& limits) { limits_ = limits; }
 
  private:
   friend class Session;
@@ -91,7 +104,7 @@ class Comm {
   Rank rank_ = 0;
   int size_ = 1;
   int ranks_on_node_ = 1;
-  std::size_t max_message_bytes_ = std::size_t{1} << 30;
+  Limits limits_;
 };
 
 /// The `n`th smallest, counting from 1, of the keys on all ranks. Collective.

@@ -1,12 +1,12 @@
 #pragma once
 
 #include <algorithm>
-#include <boost/core/noinit_adaptor.hpp>
+#include <cstring>
 #include <span>
 #include <type_traits>
 #include <vector>
 
-#include "banyan/cluster/comm.hpp"
+#include "banyan/cluster/router.hpp"
 
 namespace banyan {
 
@@ -14,10 +14,10 @@ namespace banyan {
 template <class Message>
 class Mail {
   static_assert(std::is_trivially_copyable_v<Message>);
-  using Box = std::vector<Message, boost::noinit_adaptor<std::allocator<Message>>>;
+  using Box = Buffer<Message>;
 
  public:
-  explicit Mail(const Comm& comm) : comm_{comm}, outboxes_(comm.size()) {}
+  explicit Mail(const Comm& comm) : comm_{comm}, router_{comm}, outboxes_(comm.size()) {}
 
   void post(Rank to, const Message& message) { outboxes_[to].push_back(message); }
 
@@ -27,7 +27,7 @@ class Mail {
     return deliver_with_max(more || !std::ranges::all_of(outboxes_, &Box::empty) ? 1 : 0) != 0;
   }
 
-  /// The same, but returns the highest of the ranks' `signal`. It rides along with the counts,
+  /// The same, but returns the highest of the ranks' `signal`. It rides along with the mail,
   /// which saves a second collective.
   std::uint16_t deliver_with_max(std::uint16_t signal) {
     inbox_.clear();
@@ -40,34 +40,24 @@ class Mail {
 
  private:
   std::uint16_t exchange(std::uint16_t signal) {
-    constexpr int kSignalBits = 16;
-    std::vector<std::uint64_t> notices;
-    notices.reserve(outboxes_.size());
-    for (const Box& box : outboxes_) notices.push_back(box.size() << kSignalBits | signal);
-    notices = comm_.all_to_all(notices);
-
-    std::size_t end = inbox_.size();
-    std::size_t total = end;
-    for (std::uint64_t& notice : notices) {
-      signal = std::max(signal, static_cast<std::uint16_t>(notice));
-      notice >>= kSignalBits;
-      total += notice;
-    }
-    inbox_.resize(total);
-
-    std::vector<std::span<const std::byte>> to;
-    std::vector<std::span<std::byte>> from;
+    parcels_.clear();
     for (int peer = 0; peer < comm_.size(); ++peer) {
-      to.push_back(std::as_bytes(std::span{outboxes_[peer]}));
-      from.push_back(std::as_writable_bytes(inbox().subspan(end, notices[peer])));
-      end += notices[peer];
+      if (outboxes_[peer].empty()) continue;
+      parcels_.push_back({static_cast<Rank>(peer), std::as_bytes(std::span{outboxes_[peer]})});
     }
-    comm_.transfer(to, from);
+    signal = router_.route(parcels_, signal);
+    for (const Router::Parcel& parcel : parcels_) {
+      const std::size_t end = inbox_.size();
+      inbox_.resize(end + parcel.bytes.size() / sizeof(Message));
+      std::memcpy(static_cast<void*>(&inbox_[end]), parcel.bytes.data(), parcel.bytes.size());
+    }
     for (Box& box : outboxes_) box.clear();
     return signal;
   }
 
   const Comm& comm_;
+  Router router_;
+  std::vector<Router::Parcel> parcels_;
   std::vector<Box> outboxes_;
   Box inbox_;
 };

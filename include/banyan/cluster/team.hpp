@@ -22,10 +22,7 @@ class Team {
   using Combine = std::uint64_t (*)(std::uint64_t, std::uint64_t);
   void reduce(Rank rank, std::span<std::uint64_t> values, Combine combine);
   void broadcast(Rank rank, std::span<std::byte> bytes, Rank from);
-  void all_to_all(Rank rank, std::span<const std::uint64_t> numbers,
-                  std::span<std::uint64_t> received);
-  void transfer(Rank rank, std::span<const std::span<const std::byte>> to,
-                std::span<const std::span<std::byte>> from);
+  void swap_letters(Rank rank, std::span<Comm::Letter> out, std::span<Comm::Letter> in);
 
  private:
   explicit Team(int size) : shown_(size), barrier_{size} {}

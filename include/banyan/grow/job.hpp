@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <string_view>
 
 #include "banyan/grow/grower.hpp"
@@ -8,6 +9,11 @@
 namespace banyan {
 
 enum class StopReason { kTarget, kTime, kSignal, kMemory, kAddresses, kExhausted };
+
+constexpr std::string_view name_of(StopReason reason) {
+  constexpr std::array kNames = {"target", "time", "signal", "memory", "addresses", "exhausted"};
+  return kNames.at(static_cast<std::size_t>(reason));
+}
 
 struct JobStart {
   const Manifest& manifest;
@@ -23,16 +29,23 @@ struct Progress {
   std::uint64_t memory_bytes;  ///< Of all ranks.
   Position root;
   Variation best;
+
+  /// Positions a second.
+  [[nodiscard]] double rate_since(const Progress& earlier) const {
+    if (elapsed == earlier.elapsed) return 0;
+    return static_cast<double>(total[Tally::kCalculated] - earlier.total[Tally::kCalculated]) /
+           (elapsed - earlier.elapsed).count();
+  }
 };
 
 /// Hears how a job is doing. Only the leader's is called.
 class JobObserver {
  public:
   virtual ~JobObserver() = default;
-  virtual void on_start(const JobStart& start) = 0;
+  virtual void on_start(const JobStart& /*start*/) {}
   /// Once the tree is in memory, then about twice a second between rounds, and after the last.
-  virtual void on_progress(const Progress& progress) = 0;
-  virtual void on_checkpoint(const Manifest& manifest, Seconds took) = 0;
+  virtual void on_progress(const Progress& /*progress*/) {}
+  virtual void on_checkpoint(const Manifest& /*manifest*/, Seconds /*took*/) {}
 };
 
 struct JobResult {

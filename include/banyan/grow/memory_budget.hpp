@@ -16,6 +16,8 @@ class MemoryBudget {
   [[nodiscard]] std::uint64_t bytes_per_rank() const { return limit_; }
   /// What the tightest node has for each of its ranks, which a limit that was given may exceed.
   [[nodiscard]] std::uint64_t free_bytes_per_rank() const { return overhead_ + share_; }
+  /// With the room that a round needs.
+  [[nodiscard]] static double bytes_a_position(const Tally& total);
   /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
   [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
   [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;

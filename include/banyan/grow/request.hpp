@@ -21,6 +21,7 @@ struct GrowRequest {
 
   std::optional<std::uint64_t> positions;
   std::optional<Seconds> time;
+  std::optional<Seconds> finish_within;
   std::optional<std::uint64_t> memory_bytes;
   std::optional<Seconds> checkpoint_every;
   std::optional<std::uint64_t> snapshot_every;

@@ -21,6 +21,10 @@ class CheckpointSchedule {
   /// `records` are those of one rank.
   [[nodiscard]] bool is_due(Seconds now, std::uint64_t records) const;
   void note_checkpoint(Seconds start, Seconds end, std::uint64_t records);
+  /// What a checkpoint took, perhaps in an earlier run.
+  void note_cost(Seconds cost, std::uint64_t records);
+  /// A generous allowance for the rest of a round and a last checkpoint.
+  [[nodiscard]] Seconds time_to_end(std::uint64_t records) const;
   /// The tree in memory is the one on disk.
   void note_loaded(Seconds now) { last_end_ = now; }
 

@@ -1,0 +1,96 @@
+#include "banyan/cluster/router.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <cstring>
+
+namespace banyan {
+namespace {
+
+// A letter is the sender's signal, and then parcels, each after a word that holds its size and,
+// in the low bits, its rank.
+constexpr int kRankBits = 16;
+
+void append(Comm::Letter& letter, Router::Bytes bytes) {
+  const std::size_t end = letter.bytes.size();
+  letter.bytes.resize(end + bytes.size());
+  std::memcpy(&letter.bytes[end], bytes.data(), bytes.size());
+}
+
+void append(Comm::Letter& letter, std::uint64_t word) {
+  append(letter, std::as_bytes(std::span{&word, 1}));
+}
+
+std::uint64_t take_word(Router::Bytes& bytes) {
+  std::uint64_t word = 0;
+  std::memcpy(&word, bytes.data(), sizeof word);
+  bytes = bytes.subspan(sizeof word);
+  return word;
+}
+
+/// The smallest base that needs no more hops than the largest one allowed.
+int base_for(int ranks, int largest) {
+  int hops = 1;
+  while (std::pow(largest, hops) < ranks) ++hops;
+  int base = 2;
+  while (std::pow(base, hops) < ranks) ++base;
+  return base;
+}
+
+}  // namespace
+
+Router::Router(const Comm& comm)
+    : comm_{comm}, base_{base_for(comm.size(), comm.limits().fan_out + 1)} {
+  const int size = comm.size();
+  for (int stride = 1; stride < size; stride *= base_) {
+    Hop& hop = hops_.emplace_back(Hop{stride});
+    for (int step = stride; step < std::min(size, stride * base_); step += stride) {
+      hop.out.push_back({static_cast<Rank>((comm.rank() + step) % size)});
+      hop.in.push_back({static_cast<Rank>((comm.rank() + size - step) % size)});
+    }
+  }
+}
+
+std::uint16_t Router::route(std::vector<Parcel>& parcels, std::uint16_t signal) {
+  for (Hop& hop : hops_) {
+    pack(hop, parcels, signal);
+    comm_.swap_letters(hop.out, hop.in);
+    signal = std::max(signal, unpack(hop, parcels));
+  }
+  return signal;
+}
+
+void Router::pack(Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal) const {
+  for (Comm::Letter& letter : hop.out) {
+    letter.bytes.resize(Comm::Letter::kReserved);
+    append(letter, signal);
+  }
+  std::size_t staying = 0;
+  for (const Parcel& parcel : parcels) {
+    const int distance = (parcel.to + comm_.size() - comm_.rank()) % comm_.size();
+    const int digit = distance / hop.stride % base_;
+    if (digit == 0) {
+      parcels[staying++] = parcel;
+      continue;
+    }
+    append(hop.out[digit - 1], parcel.bytes.size() << kRankBits | parcel.to);
+    append(hop.out[digit - 1], parcel.bytes);
+  }
+  parcels.resize(staying);
+}
+
+std::uint16_t Router::unpack(const Hop& hop, std::vector<Parcel>& parcels) {
+  std::uint64_t signal = 0;
+  for (const Comm::Letter& letter : hop.in) {
+    Bytes rest = Bytes{letter.bytes}.subspan(Comm::Letter::kReserved);
+    signal = std::max(signal, take_word(rest));
+    while (!rest.empty()) {
+      const std::uint64_t label = take_word(rest);
+      parcels.push_back({static_cast<Rank>(label), rest.first(label >> kRankBits)});
+      rest = rest.subspan(label >> kRankBits);
+    }
+  }
+  return static_cast<std::uint16_t>(signal);
+}
+
+}  // namespace banyan
