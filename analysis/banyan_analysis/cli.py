@@ -69,7 +69,7 @@ def as_json(history: History) -> dict[str, object]:
 def as_text(history: History) -> str:
     tested = trend(history.rows)
     lines = [f"{history.name}: {words.HEADLINES[tested.verdict]}.", *words.explain(tested)]
-    if history.regions:
+    if history.regions and len(history.regions.by_size):
         lines.append(words.explain_regions(history.regions.totals.iloc[-1]))
     return "\n  ".join(lines + history.notes)
 

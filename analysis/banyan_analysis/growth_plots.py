@@ -35,6 +35,8 @@ def bin_name(lowest: int, highest: int) -> str:
     near, far = sorted((abs(lowest), abs(highest)))
     if near > LARGEST_ESTIMATE:
         return "won"
+    if far == LARGEST_ESTIMATE:
+        return f"over {near - 1}"
     return f"{near}–{far}" if far else "draw"
 
 
@@ -54,7 +56,7 @@ def score_histogram(history: History) -> Plot:
         axes.bar(part.index, part, color=colour, label=label)
     names = map(bin_name, bins["lowest"], bins["highest"])
     axes.set_xticks(bins.index, list(names), rotation=90, fontsize=7.5)
-    axes.figure.subplots_adjust(bottom=0.24)
+    axes.figure.subplots_adjust(bottom=0.22)
     axes.grid(visible=False, axis="x")
     canvas.scale(axes, "y", pd.Series([0, shares.max()]))
     return canvas.finish(axes, title, "At the last row, in centipawns. Outer bins are wider.")
@@ -102,5 +104,5 @@ def time_by_phase(history: History) -> Plot:
     axes.set_ylim(0, 100)
     canvas.over_positions(axes, history.rows)
     totals = phases.sum() / phases.sum().sum()
-    overall = ", ".join(f"{phase} {percent(share)}" for phase, share in totals.items())
+    overall = ", ".join(f"{phase} {percent(share)}" for phase, share in totals.items() if share)
     return canvas.finish(axes, title, f"Overall: {overall}.")
