@@ -39,7 +39,7 @@ class Plot:
 
 def new_axes(x_label: str, y_label: str) -> Axes:
     figure = Figure(figsize=(5.4, 3.2), facecolor="white")
-    figure.subplots_adjust(left=0.135, right=0.965, bottom=0.15, top=0.87)
+    figure.subplots_adjust(left=0.15, right=0.965, bottom=0.15, top=0.87)
     axes = figure.subplots()
     axes.set(xlabel=x_label, ylabel=y_label)
     return axes
@@ -81,12 +81,13 @@ def worth_plotting(rows: pd.DataFrame) -> pd.DataFrame:
 
 def scale_positions(axes: Axes, positions: pd.Series) -> None:
     """Logarithmic only if the rows are spaced that way."""
-    if positions.median() < positions.max() / 5:
-        scale(axes, "x", positions, whole=True)
+    first, last = positions.min(), positions.max()
+    if first > 0 and positions.median() < last / 5 and last > 100 * first:
+        scale(axes, "x", positions)
+        axes.set_xlim(first / 1.2, last * 1.2)
     else:
-        scale(axes, "x", pd.Series([0, positions.max()]), whole=True)
-    if positions.min() < positions.max():
-        axes.update_datalim([(positions.min(), 0), (positions.max(), 0)], updatey=False)
+        scale(axes, "x", pd.Series([0, last]), whole=True)
+        axes.set_xlim(0, last * 1.03 or 1)
 
 
 def over_positions(axes: Axes, rows: pd.DataFrame) -> None:

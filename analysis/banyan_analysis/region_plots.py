@@ -20,14 +20,14 @@ def add_bars(axes: Axes, places: pd.Series, table: pd.DataFrame) -> None:
 
 def sizes(regions: Regions) -> Plot:
     table = regions.by_size
-    axes = canvas.new_axes("Positions in the region, from", "Drawn positions")
+    axes = canvas.new_axes("Size of the region, in positions", "Drawn positions")
     powers = table["size"].map(lambda size: int(size).bit_length() - 1)
     add_bars(axes, powers, table)
     for power, count, top in zip(powers, table["regions"], table["positions"], strict=True):
         axes.annotate(short(count), (power, top), ha="center", va="bottom", fontsize=7.5)
-    ticks = range(0, max(powers.max(), 3) + 1, powers.max() // 9 + 1)
-    axes.set_xticks(ticks, [short(2**power) for power in ticks])
-    caption = "Each class is twice the one before. Its number of regions is above the bar."
+    ticks = range(0, max(powers.max(), 3) + 1, powers.max() // 6 + 1)
+    axes.set_xticks(ticks, [f"{2**power:,}" for power in ticks])
+    caption = "A bar holds the sizes up to the next power of two. Above it: how many regions."
     return canvas.finish(axes, "Region sizes", caption)
 
 
