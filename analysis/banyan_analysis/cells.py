@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
+from datetime import datetime, timedelta, timezone
 from decimal import Decimal
 
 from dateutil import parser
@@ -72,7 +72,7 @@ def date(text: str, day_first: bool) -> datetime | None:
         if re.fullmatch(r"\d{5}([.,]\d+)?", text):  # A spreadsheet's count of days.
             moment = datetime(1899, 12, 30) + timedelta(days=float(text.replace(",", ".")))
         elif re.fullmatch(r"\d{9,10}", text):
-            moment = datetime.fromtimestamp(int(text), UTC)
+            moment = datetime.fromtimestamp(int(text), timezone.utc)
         else:
             fields = re.match(r"(\d\d?)([-/.]) ?(\d\d?)\2", text)
             day_first = fields is not None and (day_first or fields[2] == ".")
@@ -82,7 +82,7 @@ def date(text: str, day_first: bool) -> datetime | None:
             moment = parser.parse(text, dayfirst=day_first, default=datetime(1, 1, 1))
         if not 1900 < moment.year < 2200:
             return None
-        return moment.replace(tzinfo=moment.tzinfo or UTC).astimezone(UTC)
+        return moment.replace(tzinfo=moment.tzinfo or timezone.utc).astimezone(timezone.utc)
     except (ValueError, OverflowError):
         return None
 
