@@ -5,12 +5,14 @@ import argparse
 import tempfile
 from pathlib import Path
 
+import books
 import growth
 import strength
 from harness import SOURCE, Bench
 
 SECTIONS = {
     "growth": growth.rows,
+    "books": books.rows,
     "strength": strength.rows,
 }
 

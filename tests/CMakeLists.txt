@@ -14,6 +14,7 @@ banyan_tests(eval banyan_eval)
 banyan_tests(store banyan_store)
 
 add_subdirectory(support)
+banyan_tests(book banyan_book banyan_test_harness)
 banyan_tests(cli banyan_test_harness)
 add_subdirectory(analysis)
 

@@ -13,9 +13,18 @@
 namespace banyan::cli {
 namespace {
 
+/// Splits a name such as "grow" or "book make". The group must have been declared.
+std::pair<CLI::App*, std::string> group_and_word(CLI::App& app, const std::string& name) {
+  const std::size_t blank = name.find(' ');
+  if (blank == std::string::npos) return {&app, name};
+  return {app.get_subcommand(name.substr(0, blank)), name.substr(blank + 1)};
+}
+
 void declare(CLI::App& app, Command& command) {
   const Command::Description about = command.describe();
-  CLI::App& parser = *app.add_subcommand(about.name, about.summary);
+  const auto [group, word] = group_and_word(app, about.name);
+  CLI::App& parser = *group->add_subcommand(word, about.summary);
+  parser.require_subcommand(0, 1);
   parser.footer("Example:\n  " + about.example);
   for (const Option& option : command.options()) {
     CLI::Option& declared = option.is_flag()
@@ -41,7 +50,7 @@ void set_options(const CLI::App& parser, Command& command) {
     const auto& values = parser.get_option(option.name)->results();
     if (!values.empty()) arguments[option.name] = {option.name, values};
     if (option.required && !arguments.contains(option.name)) {
-      throw bad_input(fmt::format("{} needs a {}", parser.get_name(), option.name),
+      throw bad_input(fmt::format("{} needs a {}", command.describe().name, option.name),
                       "For example: " + command.describe().example);
     }
     const Given& given = arguments[option.name];
@@ -55,13 +64,17 @@ void set_options(const CLI::App& parser, Command& command) {
 
 Error usage_error(const CLI::App& app, const CLI::ParseError& error) {
   const std::vector<std::string> strays = app.remaining(true);
-  const auto chosen = app.get_subcommands();
-  if (chosen.empty()) {
-    return bad_input(strays.empty() ? error.what() : fmt::format("unknown command '{}'", strays[0]),
-                     "See `banyan --help`.");
+  const CLI::App* chosen = &app;
+  std::string words = app.get_name();
+  while (!chosen->get_subcommands().empty()) {
+    chosen = chosen->get_subcommands()[0];
+    words += ' ' + chosen->get_name();
   }
-  const std::string help = fmt::format("See `banyan {} --help`.", chosen[0]->get_name());
+  const std::string help = fmt::format("See `{} --help`.", words);
   if (strays.empty()) return bad_input(error.what(), help);
+  if (!chosen->get_subcommands({}).empty()) {
+    return bad_input(fmt::format("unknown command '{}'", strays[0]), help);
+  }
   if (strays[0].starts_with("--")) {
     return bad_input(fmt::format("unknown option '{}'", strays[0]), help);
   }
@@ -86,8 +99,9 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     throw usage_error(app, error);
   }
   for (const auto& command : commands) {
-    const CLI::App& parser = *app.get_subcommand(command->describe().name);
-    if (!parser.parsed()) continue;
+    const auto [group, word] = group_and_word(app, command->describe().name);
+    const CLI::App& parser = *group->get_subcommand(word);
+    if (!parser.parsed() || !parser.get_subcommands().empty()) continue;
     try {
       set_options(parser, *command);
     } catch (const Error& error) {

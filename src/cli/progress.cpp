@@ -1,20 +1,15 @@
 #include "banyan/cli/progress.hpp"
 
 #include <fmt/core.h>
-#include <sched.h>
 
 #include <algorithm>
 
+#include "banyan/base/cores.hpp"
 #include "banyan/chess/notation.hpp"
 #include "banyan/cli/output.hpp"
 
 namespace banyan::cli {
 namespace {
-
-int usable_cpus() {
-  cpu_set_t allowed;
-  return ::sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
-}
 
 double calculated(const Tally& tally) { return static_cast<double>(tally[Tally::kCalculated]); }
 
@@ -39,9 +34,9 @@ void ProgressPrinter::on_start(const JobStart& start) {
                     "kill this job.",
                     format_size(static_cast<double>(start.memory_free_per_rank))));
   }
-  if (start.ranks == 1 && usable_cpus() > 1) {
+  if (start.ranks == 1 && usable_cores() > 1) {
     say(fmt::format("This run uses 1 of {} processors. For every core, put `mpirun` before it.",
-                    usable_cpus()));
+                    usable_cores()));
   }
 }
 

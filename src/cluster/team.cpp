@@ -1,21 +1,12 @@
 #include "banyan/cluster/team.hpp"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <exception>
 #include <thread>
 
+#include "banyan/base/cores.hpp"
+
 namespace banyan {
-namespace {
-
-int usable_cores() {
-  cpu_set_t cores;
-  if (::sched_getaffinity(0, sizeof cores, &cores) == 0) return CPU_COUNT(&cores);
-  return std::max(1, static_cast<int>(std::thread::hardware_concurrency()));
-}
-
-}  // namespace
 
 void Team::run(const Comm& ranks, std::optional<int> threads,
                const std::function<void(const Comm&)>& work) {

@@ -28,6 +28,7 @@ struct Option {
 class Command {
  public:
   struct Description {
+    /// "grow", or "book make" for a command of the group "book", which must be listed before it.
     std::string name;
     std::string summary;
     std::string example;

@@ -14,6 +14,11 @@ std::unique_ptr<Command> query_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> inspect_command();
 std::unique_ptr<Command> report_command();
+std::unique_ptr<Command> book_command();
+std::unique_ptr<Command> book_make_command();
+std::unique_ptr<Command> book_probe_command();
+std::unique_ptr<Command> book_dump_command();
+std::unique_ptr<Command> book_learn_command();
 std::unique_ptr<Command> perft_command();
 
 [[nodiscard]] Option tree_argument(Path& target);

@@ -1,0 +1,140 @@
+#include "merger.hpp"
+
+namespace banyan {
+namespace {
+
+std::uint64_t hash_of_move(BookKey key, std::uint16_t code) { return key + code * 0x9e3779b1ULL; }
+
+void count_game(const Sighting& seen, MoveFacts& facts) {
+  facts.white_wins += seen.result == GameResult::kWhiteWins ? 1 : 0;
+  facts.draws += seen.result == GameResult::kDraw ? 1 : 0;
+  facts.black_wins += seen.result == GameResult::kBlackWins ? 1 : 0;
+  facts.unfinished += seen.result == GameResult::kUnknown ? 1 : 0;
+  facts.rated += seen.elo != 0 ? 1 : 0;
+  facts.elo_sum += seen.elo;
+  facts.max_elo = std::max(facts.max_elo, seen.elo);
+  facts.nag = std::max(facts.nag, seen.nag);
+}
+
+}  // namespace
+
+void Merger::merge(KeyRange range, const std::function<void(std::span<const Entry>)>& take) {
+  if (add_up(range)) {
+    sort_and_filter();
+    take(kept_);
+  } else {
+    for (const KeyRange half : range.halves()) merge(half, take);
+  }
+}
+
+/// False if there are too many moves.
+bool Merger::add_up(KeyRange range) {
+  std::uint64_t sightings = 0;
+  for (const Sightings& some : gathered_.sightings) sightings += some.size_bound(range.bucket());
+  const std::uint64_t entries = gathered_.entries.size_bound(range.bucket());
+  constexpr std::uint64_t kBytesEach = 3 * sizeof(Entry);
+  // One key cannot be halved, and only a crafted file gives it many moves.
+  const std::uint64_t room =
+      range.bits == 63 ? sightings + entries : limits_.memory_bytes / kBytesEach;
+  capacity_ =
+      std::min({sightings + entries, std::max<std::uint64_t>(room, 1024), std::uint64_t{1} << 30});
+  slots_.assign(std::bit_ceil(2 * capacity_ + 1), 0);
+  sums_.clear();
+  sums_.reserve(capacity_);
+
+  // Most moves are played once. A first pass spares them the work of being added up.
+  const bool sifts =
+      limits_.min_games > 1 && entries == 0 && limits_.min_share == 0 && !limits_.first_input_wins;
+  if (sifts) count_roughly(range, sightings);
+  const std::uint64_t enough = std::min<std::uint64_t>(limits_.min_games, 255);
+
+  bool fits = true;
+  std::uint64_t sifted = 0;
+  for (const Sightings& some : gathered_.sightings) {
+    some.for_each(range, [&](const Sighting& seen, const PackedPlace& place) {
+      if (sifts && rough_count(seen) < enough && seen.code != 0) {
+        ++sifted;
+      } else if (Entry* sum = find_or_add(seen.key, place, seen.code, seen.source)) {
+        sum->mover = seen.mover;
+        if (seen.code != 0) count_game(seen, sum->facts);
+      } else {
+        fits = false;
+      }
+    });
+  }
+  gathered_.entries.for_each(range, [&](const Entry& entry) {
+    Entry* sum = find_or_add(entry.key, entry.place, entry.code, entry.source);
+    fits &= sum != nullptr;
+    if (sum == nullptr) return;
+    sum->mover = std::max(sum->mover, entry.mover);  // A Polyglot entry does not know it.
+    sum->facts.merge(entry.facts, sum->mover);
+  });
+  if (fits) dropped_.by_games += sifted;
+  return fits;
+}
+
+void Merger::count_roughly(KeyRange range, std::uint64_t sightings) {
+  rough_counts_.assign(std::bit_ceil(std::min(4 * sightings, limits_.memory_bytes / 8) + 1), 0);
+  for (const Sightings& some : gathered_.sightings) {
+    some.for_each(range, [&](const Sighting& seen, const PackedPlace&) {
+      std::uint8_t& count = rough_count(seen);
+      count += count < 255 ? 1 : 0;
+    });
+  }
+}
+
+inline std::uint8_t& Merger::rough_count(const Sighting& seen) {
+  return rough_counts_[hash_of_move(seen.key, seen.code) & (rough_counts_.size() - 1)];
+}
+
+inline Entry* Merger::find_or_add(BookKey key, const PackedPlace& place, std::uint16_t code,
+                                  std::uint16_t source) {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t slot = hash_of_move(key, code) & mask;
+  for (; slots_[slot] != 0; slot = (slot + 1) & mask) {
+    Entry& sum = sums_[slots_[slot] - 1];
+    if (sum.key == key && sum.code == code && sum.source == source && sum.place == place)
+      return &sum;
+  }
+  if (sums_.size() == capacity_) return nullptr;
+  sums_.push_back({key, place, code, source});
+  slots_[slot] = sums_.size();
+  return &sums_.back();
+}
+
+void Merger::sort_and_filter() {
+  order_.clear();
+  for (const Entry& sum : sums_) order_.emplace_back(sum.key, &sum);
+  std::ranges::sort(order_, [](const auto& a, const auto& b) {
+    if (a.first != b.first) return a.first < b.first;
+    return std::tie(a.second->place, a.second->source, a.second->code) <
+           std::tie(b.second->place, b.second->source, b.second->code);
+  });
+
+  kept_.clear();
+  for (auto first = order_.begin(); first != order_.end();) {
+    const Entry& lead = *first->second;
+    auto last = first;
+    std::uint64_t total = 0;
+    for (; last != order_.end() && last->first == lead.key && last->second->place == lead.place;
+         ++last) {
+      if (last->second->source == lead.source) total += last->second->facts.games();
+    }
+    for (; first != last; ++first) {
+      const Entry& sum = *first->second;
+      const std::uint64_t games = sum.facts.games();
+      if (sum.source != lead.source || (sum.code == 0 && first + 1 != last)) continue;
+      const bool is_counted = games > 0 && !sum.facts.weight;
+      if (is_counted && games < limits_.min_games) {
+        dropped_.by_games += games;
+      } else if (is_counted &&
+                 static_cast<double>(games) / static_cast<double>(total) < limits_.min_share) {
+        dropped_.by_share += games;
+      } else {
+        kept_.push_back(sum);
+      }
+    }
+  }
+}
+
+}  // namespace banyan

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <deque>
+
+#include "sightings.hpp"
+
+namespace banyan {
+
+/// All that has been read.
+struct Gathered {
+  std::deque<Sightings> sightings;
+  Buckets<Entry> entries;
+};
+
+/// Adds up the sightings and entries of one range of keys at a time, and drops the rare moves.
+class Merger {
+ public:
+  struct Limits {
+    std::uint64_t min_games;
+    double min_share;
+    bool first_input_wins;
+    std::uint64_t memory_bytes;
+  };
+  /// How often the moves were played that each limit dropped.
+  struct Dropped {
+    std::uint64_t by_games = 0, by_share = 0;
+  };
+
+  Merger(const Gathered& gathered, const Limits& limits) : gathered_{gathered}, limits_{limits} {}
+
+  /// Calls `take` with sorted entries, more than once if they would not fit in memory.
+  void merge(KeyRange range, const std::function<void(std::span<const Entry>)>& take);
+  [[nodiscard]] const Dropped& dropped() const { return dropped_; }
+
+ private:
+  bool add_up(KeyRange range);
+  void count_roughly(KeyRange range, std::uint64_t sightings);
+  std::uint8_t& rough_count(const Sighting& seen);
+  Entry* find_or_add(BookKey key, const PackedPlace& place, std::uint16_t code,
+                     std::uint16_t source);
+  void sort_and_filter();
+
+  const Gathered& gathered_;
+  Limits limits_;
+  Dropped dropped_;
+  std::size_t capacity_ = 0;
+  std::vector<std::uint8_t> rough_counts_;  ///< By hash, so never too low.
+  std::vector<std::uint32_t> slots_;        ///< Indices into `sums_`, plus one.
+  std::vector<Entry> sums_, kept_;
+  std::vector<std::pair<BookKey, const Entry*>> order_;
+};
+
+}  // namespace banyan

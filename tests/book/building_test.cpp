@@ -1,0 +1,186 @@
+#include <numeric>
+
+#include "banyan/book/build.hpp"
+#include "banyan/chess/notation.hpp"
+#include "book_program.hpp"
+
+namespace banyan::test {
+namespace {
+
+using Building = BookTest;
+
+std::string joined(const std::vector<std::string>& games) {
+  return std::accumulate(games.begin(), games.end(), std::string{});
+}
+
+TEST_F(Building, NeitherOrderNorThreadsNorMemoryChangeAByte) {
+  std::vector<std::string> games = random_games(1500, 40);
+  here.write("a.pgn", joined(games));
+  std::ranges::reverse(games);
+  here.write("b.pgn", joined(games));
+  for (const std::string extension : {".bin", ".h5", ".ctg", ".txt"}) {
+    make({"a" + extension, "a.pgn", "--threads", "1", "--min-games", "1"});
+    // Far below what the command line allows, so that everything spills and buckets are halved.
+    BookBuilder small{here / ("b" + extension), {.min_games = 1, .memory_bytes = 1 << 16}};
+    small.read(std::array{here / "b.pgn"});
+    EXPECT_GT(small.finish().entries, 30'000U);
+    make({"c" + extension, "b.pgn", "--threads", "3", "--min-games", "1"});
+    EXPECT_TRUE(bytes("a" + extension) == bytes("b" + extension)) << extension;
+    EXPECT_TRUE(bytes("a" + extension) == bytes("c" + extension)) << extension;
+  }
+}
+
+TEST_F(Building, ManyGamesGiveAPlayingBookAndSayWhatIsLeftOut) {
+  here.write("games.pgn", joined(random_games(1000, 44)));
+  const Outcome made = try_make({"direct.bin", "games.pgn"});
+  EXPECT_THAT(made.err, testing::AllOf(HasSubstr("--plies 40"), HasSubstr("--min-games 3")));
+  make({"all.h5", "games.pgn", "--plies", "40"});
+  make({"converted.bin", "all.h5", "--min-games", "3"});
+  EXPECT_GT(bytes("direct.bin").size(), 1000U);
+  EXPECT_TRUE(bytes("direct.bin") == bytes("converted.bin"));
+}
+
+TEST_F(Building, EveryFormatGivesBackTheSameMoves) {
+  make_of(joined(random_games(200, 30)), "all.bin", {"--weights", "uniform"});
+  for (const std::string book : {"b.h5", "b.ctg", "b.pgn", "b.epd", "b.txt"}) {
+    make({book, "all.bin"});
+    make({"back.bin", book, "--variations", "--weights", "uniform"});
+    EXPECT_TRUE(bytes("back.bin") == bytes("all.bin")) << book;
+  }
+}
+
+TEST_F(Building, MergedHalvesEqualTheWhole) {
+  const std::vector<std::string> games = random_games(200, 20);
+  make_of(joined({games.begin(), games.begin() + 99}), "a.h5");
+  make_of(joined({games.begin() + 99, games.end()}), "a.h5", {"a.h5"});
+  make_of(joined(games), "whole.h5");
+  EXPECT_TRUE(bytes("a.h5") == bytes("whole.h5"));
+}
+
+TEST_F(Building, BarePositionsAndChess960AreKeptOrReported) {
+  const std::string bare = "4k3/8/8/8/8/8/4P3/4K3 w - -\n";
+  here.write("a.epd", bare + "4k3/8/8/8/8/8/8/1R3K1R w KQ - bm O-O-O;\n");
+  make({"a.h5", "a.epd"});
+  make({"a.pgn", "a.h5"});
+  make({"a.txt", "a.pgn"});
+  make({"b.epd", "a.txt"});
+  EXPECT_THAT(bytes("b.epd"),
+              testing::AllOf(HasSubstr(bare), HasSubstr("1R3K1R w KQ - bm O-O-O;")));
+  EXPECT_THAT(try_make({"a.bin", "a.h5"}).err, HasSubstr("they have no move: 1."));
+  EXPECT_THAT(try_make({"a.ctg", "a.h5"}).err, HasSubstr("Chess960): 1."));
+}
+
+TEST_F(Building, ACallerSetsScoresWeightsAndMarks) {
+  BookNode node;
+  const auto add = [&](const char* san, const MoveFacts& facts) {
+    node.moves.emplace_back(parse_move(node.place.position, san, false), facts);
+  };
+  add("e4", {.white_wins = 5'000'000'000,
+             .draws = 300,
+             .rated = 7,
+             .elo_sum = 17'001,
+             .weight = 9,
+             .score = -31,
+             .max_elo = 2850,
+             .nag = 1,
+             .marks = MoveFacts::kMainMove});
+  add("d4", {.weight = 4});
+  add("g4", {.weight = 0, .score = -kMate});
+  for (const char* name : {"b.h5", "b.ctg"}) {
+    BookBuilder builder{here / name, {}};
+    builder.add(node);
+    builder.finish();
+  }
+  EXPECT_EQ(open_book(here / "b.h5")->probe({}).moves, node.moves);
+  auto moves = probe("b.ctg");
+  EXPECT_EQ(moves["e4"]["mark"], "main");
+  EXPECT_EQ(moves["e4"]["games"], 0xffffff);
+  EXPECT_EQ(moves["d4"]["weight"], 4);
+  EXPECT_EQ(moves["g4"]["mark"], "avoid");
+
+  BookBuilder reviser{here / "b.bin",
+                      {.revise = [](BookNode& seen) { seen.moves.at(0).weight = 7; }}};
+  here.write("a.txt", "e4 e5");
+  reviser.read(std::array{here / "a.txt"});
+  reviser.finish();
+  EXPECT_EQ(weights("b.bin", "e4"), (Weights{{"e5", 7}}));
+}
+
+TEST_F(Building, LearningCountsAGameOnceAndSurvivesAMerge) {
+  make_of("1. e4 e5 1-0\n1. d4 d5 1-0", "b.h5");
+  const std::string win = "[White \"Bot\"]\n[Black \"X\"]\n1. e4 e5 1-0\n";
+  here.write("match.pgn", win + win + "[White \"X\"]\n[Black \"Bot\"]\n1. e4 e5 1/2-1/2\n");
+  const Words learn = banyan({"book", "learn", "b.h5", "match.pgn", "--player", "Bot"});
+  EXPECT_EQ(json(learn)["learnt"], 3);
+  make({"b.h5", "b.h5", "games.pgn"});
+  EXPECT_EQ(json(learn)["learnt"], 0);
+  const Json e4 = probe("b.h5")["e4"];
+  EXPECT_EQ(e4["games"], 2);
+  EXPECT_EQ(e4["played"], 2);
+  EXPECT_EQ(e4["points"], 2.0);
+  EXPECT_EQ(probe("b.h5", "e4")["e5"]["points"], 0.5);
+  EXPECT_TRUE(refused(run(banyan({"book", "learn", "b.h5", "match.pgn", "--player", "Bo"})), 2,
+                      "plays in none"));
+}
+
+TEST_F(Building, ReadsCompressedFilesAndRefusesTruncatedOnes) {
+  make_of(joined(random_games(50, 20)), "plain.h5");
+  make({"plain.h5", "games.pgn", "games.pgn"});
+  for (const auto& [tool, file] :
+       {std::pair{"gzip", "g.pgn.gz"}, {"bzip2", "g.PGN.BZ2"}, {"zstd", "g.pgn.zst"}}) {
+    const Outcome packed =
+        run({"sh", "-c", fmt::format("{0} -c games.pgn && {0} -c games.pgn", tool)});
+    if (packed.exit_code != 0) GTEST_SKIP() << tool << " is absent";
+    here.write(file, packed.out);
+    make({"b.h5", file});
+    EXPECT_TRUE(bytes("b.h5") == bytes("plain.h5")) << tool;
+    here.write(file, packed.out.substr(0, packed.out.size() - 30));
+    EXPECT_TRUE(refused(try_make({"b.h5", file}), 2, "truncated")) << tool;
+  }
+  EXPECT_EQ(run(in_shell("cat games.pgn games.pgn | \"$@\"", banyan({"book", "make", "c.h5", "-"})))
+                .exit_code,
+            0);
+  EXPECT_TRUE(bytes("c.h5") == bytes("plain.h5"));
+}
+
+TEST_F(Building, NamesTheLineOfABrokenGameFarIntoAFile) {
+  for (const std::string end : {"\n", "\r\n", "\r"}) {
+    here.write("a.pgn", repeated("[Event \"a\"]" + end + "1. e4 *" + end, 30'000) + "1. e5 *");
+    EXPECT_THAT(try_make({"a.bin", "a.pgn"}).err, HasSubstr("line 60001: \"e5\""));
+  }
+}
+
+TEST_F(Building, AFailureLeavesEveryFileAsItWas) {
+  here.write("games.pgn", joined(random_games(200, 30)));
+  here.write("empty.pgn", "A title\n");
+  for (const char* book : {"b.bin", "b.h5", "b.ctg"}) make({book, "games.pgn", "--plies", "2"});
+  const auto before = fingerprint(here.path());
+  for (const char* book : {"b.bin", "b.h5", "b.ctg"}) {
+    EXPECT_TRUE(refused(try_make({book, "empty.pgn"}), 2, "no games"));
+    const Words full_disk = in_shell("trap '' XFSZ; ulimit -f 20; exec \"$@\"",
+                                     banyan({"book", "make", book, "games.pgn"}));
+    EXPECT_TRUE(refused(run(full_disk), 3, "cannot write")) << book;
+  }
+  EXPECT_TRUE(refused(try_make({"games.pgn", "empty.pgn"}), 2, "the output exists"));
+  EXPECT_TRUE(refused(try_make({"b.abk", "games.pgn"}), 2, "no known format"));
+  EXPECT_TRUE(refused(try_make({"b.bin", "b.h5", "--min-elo", "2000"}), 2, "a book has no"));
+  EXPECT_TRUE(refused(try_make({"b.bin", "games.pgn", "--since", "2020-13"}), 2, "not a date"));
+  EXPECT_TRUE(refused(run(banyan({"book", "mend"})), 2, "unknown command 'mend'"));
+  EXPECT_EQ(fingerprint(here.path()), before);
+}
+
+TEST_F(Building, RefusesTruncatedAndForeignBooks) {
+  here.write("games.pgn", joined(random_games(50, 20)));
+  for (const std::string book : {"b.bin", "b.h5", "b.ctg"}) {
+    make({book, "games.pgn"});
+    const std::string whole = bytes(book);
+    for (const std::string& wrong :
+         {whole.substr(0, whole.size() - 7), bytes("games.pgn").substr(0, 4096)}) {
+      here.write(book, wrong);
+      EXPECT_TRUE(refused(run(banyan({"book", "probe", book})), 2, book));
+    }
+  }
+}
+
+}  // namespace
+}  // namespace banyan::test
