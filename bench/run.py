@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import books
+import engines
 import growth
 import strength
 from harness import SOURCE, Bench
@@ -14,6 +15,8 @@ SECTIONS = {
     "growth": growth.rows,
     "books": books.rows,
     "strength": strength.rows,
+    "engines": engines.rows,
+    "mates": engines.mate_rows,
 }
 
 

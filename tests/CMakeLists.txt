@@ -17,6 +17,7 @@ add_subdirectory(support)
 banyan_tests(book banyan_book banyan_test_harness)
 banyan_tests(cli banyan_test_harness)
 add_subdirectory(analysis)
+add_subdirectory(engines)
 
 foreach(scenario survives stays_stopped)
   add_test(NAME slurm.${scenario}

@@ -7,7 +7,7 @@
 #include "banyan/cli/output.hpp"
 #include "banyan/cli/plan_text.hpp"
 #include "banyan/cli/progress.hpp"
-#include "banyan/eval/builtin.hpp"
+#include "banyan/cli/scoring_options.hpp"
 #include "banyan/grow/signals.hpp"
 
 namespace banyan::cli {
@@ -33,15 +33,6 @@ std::uint64_t parse_memory(const std::string& text) {
     throw bad_input(fmt::format("'{}' is only {} bytes", text, bytes), "Add a unit, as in 4G.");
   }
   return bytes;
-}
-
-std::uint64_t parse_setting(const std::string& text, const NumericSetting& setting) {
-  const std::uint64_t value = parse_count(text);
-  if (value < setting.lowest || value > setting.highest) {
-    throw bad_input(fmt::format("{} is out of range", value),
-                    fmt::format("Give a number from {} to {}.", setting.lowest, setting.highest));
-  }
-  return value;
 }
 
 class Grow : public Command {
@@ -76,12 +67,16 @@ class Grow : public Command {
         flag("--chess960", "Create a tree of Chess960", request_.chess960),
         flag("--dry-run", "Say what the target needs, from a trial of a few seconds", dry_run_),
         json_flag(json_)};
+    std::ranges::move(scoring_options(request_), std::back_inserter(options));
+    options.push_back({"--preset", "NAME", "Set the next three for a purpose: " + preset_names(),
+                       into(request_.preset, preset_named)});
     for (const NumericSetting& setting : kNumericSettings) {
       options.push_back(
           {fmt::format("--{}", setting.name), "N",
            fmt::format("{} (default {})", setting.meaning, Settings{}.*setting.member),
            [this, &setting](const std::string& text) {
-             request_.settings[std::string{setting.name}] = parse_setting(text, setting);
+             request_.settings[std::string{setting.name}] =
+                 parse_count_within(text, setting.lowest, setting.highest);
            }});
     }
     return options;
@@ -92,7 +87,7 @@ class Grow : public Command {
     return run_on_ranks([this](const Comm& comm) {
       if (dry_run_) return print_plan(comm);
       ProgressPrinter progress{request_};
-      const JobResult result = run_job(comm, request_, *make_builtin_evaluator(), progress);
+      const JobResult result = run_job(comm, request_, progress);
       progress.erase_live_lines();
       comm.on_leader([&] {
         print_result(result, progress);
@@ -106,7 +101,7 @@ class Grow : public Command {
   [[nodiscard]] int print_plan(const Comm& comm) const {
     const Plan plan = plan_growth(comm, request_, [&](const GrowRequest& trial) {
       JobObserver deaf;
-      return run_job(comm, trial, *make_builtin_evaluator(), deaf);
+      return run_job(comm, trial, deaf);
     });
     comm.on_leader([&] { print(json_ ? plan_as_json(plan) : plan_in_words(plan)); });
     return 0;
@@ -115,11 +110,18 @@ class Grow : public Command {
   void print_result(const JobResult& result, const ProgressPrinter& progress) const {
     const std::string_view ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
     const Manifest& manifest = result.manifest;
+    const ScorerWork& work = result.work;
     if (json_) {
-      print(metrics_json(
+      std::string members =
           fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "run_seconds": {:.3f})",
-                      name_of(result.stopped_by), manifest.digest, result.elapsed.count()),
-          result.history));
+                      name_of(result.stopped_by), manifest.digest, result.elapsed.count());
+      if (manifest.scoring.is_slow()) {
+        members += fmt::format(
+            R"(, "workers": {}, "searches": {}, "searches_recalled": {}, "search_seconds": {:.3f})",
+            work.workers, work.searched, work.recalled, work.busy.count());
+      }
+      // A run that is stopped before the roots of a new tree are scored has no snapshot.
+      print(metrics_json(members, result.history.empty() ? History(1) : result.history));
       return;
     }
     print(fmt::format("{}\n{}: {} positions, {} expanded, {} draws; digest {:016x}\n", ending,
@@ -129,6 +131,12 @@ class Grow : public Command {
     if (progress.rate() > 0) {
       print(fmt::format("this run: {}, {} positions a second\n", format_duration(result.elapsed),
                         format_count(progress.rate())));
+    }
+    if (work.searched + work.recalled > 0) {
+      print(fmt::format(
+          "{} searches, and {} from the journal; the workers were busy {:.0f}% of the time\n",
+          with_commas(work.searched), with_commas(work.recalled),
+          100 * work.busy / result.elapsed / static_cast<double>(work.workers)));
     }
     if (const auto verdict = progress.verdict()) print(*verdict + '\n');
   }

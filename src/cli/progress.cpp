@@ -34,7 +34,12 @@ void ProgressPrinter::on_start(const JobStart& start) {
                     "kill this job.",
                     format_size(static_cast<double>(start.memory_free_per_rank))));
   }
-  if (start.ranks == 1 && usable_cores() > 1) {
+  const Scoring& scoring = start.manifest.scoring;
+  if (scoring.is_slow()) {
+    say(fmt::format("Scoring with {}, on {} worker{}{}.", scoring.description(), start.workers,
+                    start.workers == 1 ? "" : "s",
+                    scoring.uses_engine() ? ": " + scoring.command : ""));
+  } else if (start.ranks == 1 && usable_cores() > 1) {
     say(fmt::format("This run uses 1 of {} processors. For every core, put `mpirun` before it.",
                     usable_cores()));
   }
@@ -94,8 +99,11 @@ std::optional<Seconds> ProgressPrinter::time_left() const {
 
 std::string ProgressPrinter::figures() const {
   const auto left = time_left();
-  return fmt::format("{} positions, {}/s, {}{} of {}", format_count(calculated(last_->total)),
-                     format_count(rate()), left ? format_duration(*left) + " left, " : "",
+  std::string work;
+  if (last_->searches > 0) work = with_commas(last_->searches) + " searches, ";
+  if (last_->to_rescore > 0) work += with_commas(last_->to_rescore) + " to rescore, ";
+  return fmt::format("{} positions, {}/s, {}{}{} of {}", format_count(calculated(last_->total)),
+                     format_count(rate()), work, left ? format_duration(*left) + " left, " : "",
                      format_size(static_cast<double>(last_->memory_bytes)),
                      format_size(static_cast<double>(memory_limit_)));
 }

@@ -9,6 +9,7 @@
 #include "banyan/chess/notation.hpp"
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/output.hpp"
+#include "banyan/store/provenance.hpp"
 
 namespace banyan::cli {
 namespace {
@@ -44,8 +45,23 @@ std::string in_words(const TreeView& tree, const Analysis& analysis, std::span<c
     text += fmt::format("  {:<8}{:>12}  {}\n", to_san(position, move.move),
                         score_in_words(move.score), source_of(move.leaf));
   }
-  return text + fmt::format("\nFrom checkpoint {}, of {} positions.\n", tree.manifest().number,
+  const Provenance provenance = provenance_of(tree, position, line);
+  text += fmt::format("\nScored by {}.\n", provenance.scored_by);
+  for (const std::string& older : provenance.older) {
+    text += fmt::format(
+        "The verdict still rests on an older evaluator: {}. See `grow --rescore`.\n", older);
+  }
+  return text + fmt::format("From checkpoint {}, of {} positions.\n", tree.manifest().number,
                             with_commas(tree.manifest().tally[Tally::kStored]));
+}
+
+std::string provenance_json(const Provenance& provenance) {
+  std::string older;
+  for (const std::string& name : provenance.older) {
+    older.append(older.empty() ? "" : ", ").append(json_string(name));
+  }
+  return fmt::format(R"(, "evaluator": {}, "rests_on_older": [{}])",
+                     json_string(provenance.scored_by), older);
 }
 
 /// Says where the moves leave the tree, and what it knows of the move that does.
@@ -101,6 +117,9 @@ class Query : public Command {
     const int ply = static_cast<int>(moves.size()) + (start.side_to_move() == kBlack ? 1 : 0);
     std::string text;
     if (json_) append_json(text, tree, *analysis, line);
+    if (json_ && tree.manifest().evaluators.size() > 1) {
+      text.insert(text.rfind('}'), provenance_json(provenance_of(tree, position, line)));
+    }
     print(json_ ? text : in_words(tree, *analysis, line, ply));
     return 0;
   }

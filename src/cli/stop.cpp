@@ -29,7 +29,9 @@ class Stop : public Command {
       while (!no_wait_ && find_writer(tree_) == writer) std::this_thread::sleep_for(Seconds{0.1});
     }
     std::string text;
-    if (!writer || !no_wait_) {
+    if (writer && !no_wait_ && !TreeDirectory{tree_}.find_manifest()) {
+      text = "The job has ended, before its first checkpoint.\n";
+    } else if (!writer || !no_wait_) {
       const Manifest manifest = TreeDirectory{tree_}.manifest();
       text = fmt::format("{}. Checkpoint {} holds {} positions.\n",
                          writer ? "The job has ended" : "No job is running", manifest.number,

@@ -70,9 +70,9 @@ BuiltinSearch::Best BuiltinSearch::best_of(const Position& position, const MoveL
   const int first = std::ranges::min(order) & 255;
   const int hope = backed_up(leaves[first].score());
   const bool is_scout = beta == alpha + 1;
-  if (depth == 0 || hope == kMate - 1 || (is_scout && hope - swing(depth) >= beta)) {
-    return {moves[first], hope};
-  }
+  // A clear refutation is still checked, briefly: what looks like a blunder may be a sacrifice.
+  if (is_scout && hope - swing(depth) >= beta) depth /= 2;
+  if (depth == 0 || hope == kMate - 1) return {moves[first], hope};
 
   std::ranges::sort(order);
   path_.push_back(position);
@@ -87,8 +87,9 @@ BuiltinSearch::Best BuiltinSearch::best_of(const Position& position, const MoveL
           static_cast<Score>(search(child, plies, for_child(ceiling), for_child(alpha))));
     };
     int score = guess;
-    if (rank > 0 && (child.in_check() || guess + swing(depth) > alpha)) {
-      score = try_move(depth - (child.in_check() ? 0 : reduction(rank, hope - guess)), alpha + 1);
+    if (rank > 0 && (!is_scout || child.in_check() || guess + swing(depth) > alpha)) {
+      const int spared = child.in_check() ? 0 : reduction(rank, hope - guess);
+      score = try_move(std::max(depth - spared, is_scout ? 0 : 1), alpha + 1);
     }
     if (rank == 0 || score > alpha) score = try_move(depth, beta);
     if (score > best.score) best = {moves[move], score};

@@ -32,16 +32,16 @@ Choice best_choice(const Shard& shard, BlockIndex block) {
 
 }  // namespace
 
-Grower::Grower(LiveTree& tree, const Settings& settings, Evaluator& evaluator,
+Grower::Grower(LiveTree& tree, const Settings& settings, Scorer& scorer,
                std::uint8_t evaluator_number)
     : tree_{tree},
-      evaluator_{evaluator},
+      scorer_{scorer},
       evaluator_number_{evaluator_number},
       partition_capacity_{settings.partition_capacity()},
       linker_{tree, settings.chess960} {}
 
-RoundResult Grower::set_roots(std::span<const Position> roots) {
-  const RoundResult result = expand(bud_positions(tree_, roots), [] { return false; });
+RoundResult Grower::set_roots(std::span<const Position> roots, const Interrupted& interrupted) {
+  const RoundResult result = expand(bud_positions(tree_, roots), interrupted);
   own_roots_.clear();
   for (const Position& root : roots) {
     if (const auto block = tree_.shard.find(root)) own_roots_.push_back(*block);
@@ -54,17 +54,30 @@ bool Grower::is_exhausted() const {
       own_roots_, [&](BlockIndex root) { return tree_.shard.node(root).cost != kNoOpenLeaf; }));
 }
 
-RoundResult Grower::run_round(const std::function<bool()>& interrupted) {
+RoundResult Grower::run_round(const Interrupted& interrupted) {
   if (is_exhausted()) return RoundResult::kExhausted;
   const std::uint64_t leaves = batch_size(tree_.steering, tree_.total());
   Batch batch = bud_leaves(tree_, select_leaves(tree_, own_roots_, leaves));
   return expand(std::move(batch), interrupted);
 }
 
-RoundResult Grower::expand(Batch batch, const std::function<bool()>& interrupted) {
-  if (const Stopwatch timing{tree_.phase_times[Effort::kEvaluate]};
-      !evaluate(tree_.comm, batch, evaluator_, interrupted))
-    return RoundResult::kInterrupted;
+RoundResult Grower::rescore_round(const EvaluatorSet& older, const Interrupted& interrupted) {
+  Batch batch = bud_older_blocks(tree_, own_roots_, older);
+  if (!tree_.comm.any(!batch.buds.empty())) return RoundResult::kExhausted;
+  if (!score(batch, interrupted)) return RoundResult::kInterrupted;
+  rescored_ += tree_.comm.sum(batch.buds.size());
+  replace_estimates(tree_, batch, evaluator_number_);
+  back_up(tree_);
+  return RoundResult::kGrew;
+}
+
+bool Grower::score(Batch& batch, const Interrupted& interrupted) {
+  const Stopwatch timing{tree_.phase_times[Effort::kEvaluate]};
+  return scorer_.score(batch, interrupted);
+}
+
+RoundResult Grower::expand(Batch batch, const Interrupted& interrupted) {
+  if (!score(batch, interrupted)) return RoundResult::kInterrupted;
   if (tree_.comm.any(!has_addresses_for(tree_.shard, batch, partition_capacity_))) {
     return RoundResult::kOutOfAddresses;
   }

@@ -8,7 +8,6 @@
 #include "banyan/grow/opened_tree.hpp"
 #include "banyan/grow/recorder.hpp"
 #include "banyan/grow/schedule.hpp"
-#include "banyan/grow/signals.hpp"
 #include "banyan/grow/status_keeper.hpp"
 #include "banyan/store/tree_view.hpp"
 
@@ -17,40 +16,44 @@ namespace {
 
 class Job {
  public:
-  Job(const Comm& comm, const GrowRequest& request, Evaluator& evaluator, JobObserver& observer)
+  Job(const Comm& comm, const GrowRequest& request, JobObserver& observer)
       : comm_{comm},
         request_{request},
         observer_{request, observer},
-        opened_{comm, request, evaluator.name()},
+        opened_{comm, request},
         manifest_{opened_.manifest},
         total_{manifest_.tally},
+        watcher_{comm, opened_, request},
+        scorer_{make_scorer(comm, request, manifest_)},
         budget_{comm, request.memory_bytes},
         checkpoints_{request.checkpoint_every},
         tree_{comm, manifest_.settings},
-        grower_{tree_, manifest_.settings, evaluator,
+        grower_{tree_, manifest_.settings, *scorer_,
                 static_cast<std::uint8_t>(manifest_.evaluators.size() - 1)},
         recorder_{tree_, opened_} {}
 
   JobResult run() {
     const StopReason reason = load_and_grow();
     if (comm_.is_leader()) observer_.on_end(manifest_, reason, opened_.lock->stop_requested());
-    return {reason, std::move(manifest_), std::move(opened_.history), elapsed()};
+    return {reason, std::move(manifest_), std::move(opened_.history), elapsed(),
+            scorer_->work().total(comm_)};
   }
 
  private:
   StopReason load_and_grow() {
     const std::size_t new_roots = add_new_roots(manifest_.roots, opened_.roots);
     const bool has_new_roots = new_roots > 0;
-    if (!has_new_roots && target_met()) {
+    if (!has_new_roots && !is_unsaved_ && !is_rescoring_ && target_met()) {
       comm_.on_leader([&] {
         const TreeView whole{opened_.directory};  // Throws if a file is missing or cut short.
         opened_.directory.tidy();
       });
       return StopReason::kTarget;
     }
+    const ScorerWork work = scorer_->work().total(comm_);
     if (comm_.is_leader()) {
       observer_.on_start({manifest_, comm_.size(), budget_.bytes_per_rank(),
-                          budget_.free_bytes_per_rank(), budget_.capacity(total_)});
+                          budget_.free_bytes_per_rank(), budget_.capacity(total_), work.workers});
     }
     if (!budget_.can_load(total_, new_roots))
       return cannot_start(StopReason::kMemory, has_new_roots);
@@ -61,17 +64,22 @@ class Job {
     checkpoints_.note_loaded(elapsed());
     recorder_.start_timing();
 
-    if (grower_.set_roots(opened_.roots) != RoundResult::kGrew) {
-      return cannot_start(StopReason::kAddresses, has_new_roots);
-    }
+    // A fast evaluator keeps no journal, so if time could stop it here, no run might get further.
+    const RoundResult planted = grower_.set_roots(opened_.roots, [this] {
+      return interrupted() && (manifest_.scoring.is_slow() || stop_ == StopReason::kSignal);
+    });
+    if (planted == RoundResult::kInterrupted) return *stop_;
+    if (planted != RoundResult::kGrew) return cannot_start(StopReason::kAddresses, has_new_roots);
+    has_roots_ = true;
+    if (is_rescoring_) to_rescore_ = count_older_blocks(tree_, older_);
     note_growth();
-    if (has_new_roots) save();
+    if (has_new_roots || is_unsaved_) save();
     report();
 
     std::optional<StopReason> reason;
     while (!reason) reason = step();
     report();
-    if (total_ != manifest_.tally) save();
+    if (is_unsaved_) save();
     return *reason;
   }
 
@@ -88,40 +96,40 @@ class Job {
 
   /// One round, and what is due before it.
   std::optional<StopReason> step() {
-    if (target_met()) return StopReason::kTarget;
-    if (grower_.is_exhausted()) return StopReason::kExhausted;
-    if (const auto reason = interruption()) return reason;
-    if (comm_.any(!budget_.has_room_for_round(tree_, total_))) return StopReason::kMemory;
-    if (comm_.any(elapsed() >= next_report_)) report();
-    if (total_ != manifest_.tally && comm_.any(checkpoints_.is_due(elapsed(), records_a_rank()))) {
+    if (!is_rescoring_) {
+      if (target_met() || (request_.rescore && !request_.positions)) return StopReason::kTarget;
+      if (grower_.is_exhausted()) return StopReason::kExhausted;
+    }
+    if (interrupted()) return stop_;
+    if (!is_rescoring_ && comm_.any(!budget_.has_room_for_round(tree_, total_)))
+      return StopReason::kMemory;
+    if (is_unsaved_ && comm_.any(checkpoints_.is_due(elapsed(), records_a_rank()))) {
       save();
     }
 
-    std::optional<StopReason> reason;
-    const RoundResult result = grower_.run_round([&] {
-      reason = interruption();
-      return reason.has_value();
-    });
+    const RoundResult result = run_round();
     if (result == RoundResult::kOutOfAddresses) return StopReason::kAddresses;
+    if (result == RoundResult::kExhausted) is_rescoring_ = false;
+    if (result == RoundResult::kGrew) is_unsaved_ = true;
     note_growth();
-    return reason;
+    return stop_;
   }
 
-  /// Collective: ranks see signals and clocks at different moments, so they must agree.
-  std::optional<StopReason> interruption() {
-    constexpr Seconds kBetweenLooks{0.1};
-    bool asked = stop_signal_received();
-    if (opened_.lock && elapsed() >= next_look_) {
-      asked = asked || opened_.lock->stop_requested();
-      next_look_ = elapsed() + kBetweenLooks;
+  RoundResult run_round() {
+    const Interrupted ask = [this] { return interrupted(); };
+    try {
+      return is_rescoring_ ? grower_.rescore_round(older_, ask) : grower_.run_round(ask);
+    } catch (const SharedError&) {
+      if (is_unsaved_) save();  // The evaluator failed, before the round had changed anything.
+      throw;
     }
-    const bool late =
-        (request_.time && elapsed() >= *request_.time) ||
-        (request_.finish_within &&
-         elapsed() + checkpoints_.time_to_end(records_a_rank()) >= *request_.finish_within);
-    const std::uint64_t urgency = comm_.max(asked ? 2 : std::uint64_t{late});
-    if (urgency == 0) return std::nullopt;
-    return urgency == 2 ? StopReason::kSignal : StopReason::kTime;
+  }
+
+  /// Collective. Whether the run is to end at once; `stop_` then says why.
+  bool interrupted() {
+    stop_ = watcher_.reason(elapsed(), checkpoints_.time_to_end(records_a_rank()));
+    if (has_roots_ && !stop_ && comm_.any(elapsed() >= next_report_)) report();
+    return stop_.has_value();
   }
 
   void note_growth() {
@@ -137,6 +145,8 @@ class Job {
     const Stopwatch timing{tree_.phase_times[Effort::kCheckpoint]};
     comm_.on_leader([&] { opened_.lock->require_held(); });
     save_checkpoint(tree_, opened_.directory, manifest_, opened_.history);
+    is_unsaved_ = false;
+    scorer_->note_checkpoint();
     checkpoints_.note_checkpoint(start, elapsed(), records_a_rank());
     if (comm_.is_leader()) observer_.on_checkpoint(manifest_, elapsed() - start);
   }
@@ -145,8 +155,13 @@ class Job {
     constexpr Seconds kBetweenReports{0.5};
     constexpr int kPliesShown = 12;
     const Position& root = opened_.roots.front();
-    const Progress progress{elapsed(), total_, comm_.sum(memory_in_use()), root,
-                            best_variation(tree_, root, kPliesShown)};
+    const Progress progress{elapsed(),
+                            total_,
+                            comm_.sum(memory_in_use()),
+                            root,
+                            best_variation(tree_, root, kPliesShown),
+                            comm_.sum(scorer_->work().searched),
+                            is_rescoring_ ? to_rescore_ - grower_.rescored() : 0};
     if (comm_.is_leader()) observer_.on_progress(progress);
     next_report_ = elapsed() + kBetweenReports;
   }
@@ -166,20 +181,26 @@ class Job {
   OpenedTree opened_;
   Manifest& manifest_;  ///< Its counts are those of the last checkpoint.
   Tally total_;
+  StopWatcher watcher_;
+  std::unique_ptr<Scorer> scorer_;  ///< Before the budget, which must see what engines take.
   MemoryBudget budget_;
   CheckpointSchedule checkpoints_;
   LiveTree tree_;
   Grower grower_;
   Recorder recorder_;
   Seconds next_report_{};
-  Seconds next_look_{};
+  EvaluatorSet older_ = older_evaluators(manifest_);
+  bool is_rescoring_ = request_.rescore;
+  std::uint64_t to_rescore_ = 0;  ///< At the start.
+  bool is_unsaved_ = opened_.is_amended;
+  bool has_roots_ = false;
+  std::optional<StopReason> stop_;
 };
 
 }  // namespace
 
-JobResult run_job(const Comm& comm, const GrowRequest& request, Evaluator& evaluator,
-                  JobObserver& observer) {
-  return Job{comm, request, evaluator, observer}.run();
+JobResult run_job(const Comm& comm, const GrowRequest& request, JobObserver& observer) {
+  return Job{comm, request, observer}.run();
 }
 
 }  // namespace banyan

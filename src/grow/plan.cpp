@@ -29,6 +29,7 @@ GrowRequest trial_of(GrowRequest request, const std::optional<Manifest>& existin
   request.tree = std::move(scratch);
   request.time = kLength;
   request.finish_within.reset();
+  request.rescore = false;
   if (!existing) return request;
   request.chess960 = request.chess960 || existing->settings.chess960;
   for (const NumericSetting& setting : kNumericSettings) {
@@ -83,11 +84,13 @@ Plan plan_growth(const Comm& comm, const GrowRequest& request,
                  const std::function<JobResult(const GrowRequest&)>& run) {
   std::optional<Manifest> existing;
   std::string scratch;
+  GrowRequest wanted = request;
   comm.on_leader([&] {
     if (!request.positions) {
       throw bad_input("--dry-run needs a target", "Add one, such as --positions 5B.");
     }
     existing = TreeDirectory{request.tree}.find_manifest();
+    if (existing) fill_in(wanted, existing->scoring);
     scratch = scratch_beside(request.tree);
   });
   comm.broadcast(scratch);
@@ -96,7 +99,12 @@ Plan plan_growth(const Comm& comm, const GrowRequest& request,
     comm.on_leader([&] { std::filesystem::remove_all(scratch); });
   };
   try {
-    const JobResult trial = run(trial_of(request, existing, scratch));
+    const JobResult trial = run(trial_of(wanted, existing, scratch));
+    if (trial.manifest.number == 0) {
+      throw SharedError{
+          bad_input("--dry-run: the trial ended before its roots were scored",
+                    "For searches this long, run with --time 10m and read the rate.")};
+    }
     remove_scratch();
     if (!comm.is_leader()) return {};
     return extrapolate(comm, budget, *request.positions,

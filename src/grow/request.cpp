@@ -28,30 +28,34 @@ Position with_moves(const Position& root, bool chess960) {
 
 }  // namespace
 
-Manifest reconcile(const GrowRequest& request, std::optional<Manifest> existing,
-                   const std::string& evaluator) {
-  const bool is_new = !existing;
-  Manifest manifest = is_new ? Manifest{.evaluators = {evaluator}} : *std::move(existing);
-  Settings& settings = manifest.settings;
-  if (request.chess960 && !is_new && !settings.chess960) {
+bool plays_chess960(const GrowRequest& request, const std::optional<Manifest>& existing) {
+  if (request.chess960 && existing && !existing->settings.chess960) {
     throw contradiction(request, "--chess960 was given, but this is a tree of standard chess");
   }
-  settings.chess960 = settings.chess960 || request.chess960;
+  return existing ? existing->settings.chess960 : request.chess960;
+}
 
+Manifest reconcile(const GrowRequest& request, std::optional<Manifest> existing,
+                   const Scoring& scoring, std::span<const Position> named) {
+  Manifest manifest = existing.value_or(Manifest{});
+  Settings& settings = manifest.settings;
+  settings.chess960 = plays_chess960(request, existing);
+  if (!existing) fit_batches(settings, scoring);
+  if (request.preset) request.preset->apply(settings, named);
   for (const NumericSetting& setting : kNumericSettings) {
+    std::uint64_t& value = settings.*setting.member;
     const auto given = request.settings.find(setting.name);
-    if (given == request.settings.end()) continue;
-    if (!is_new && given->second != settings.*setting.member) {
-      throw contradiction(request, fmt::format("--{} is {}, but the tree's is {}", setting.name,
-                                               given->second, settings.*setting.member));
-    }
-    settings.*setting.member = given->second;
+    if (given != request.settings.end()) value = given->second;
+    if (!existing || value == existing->settings.*setting.member) continue;
+    throw contradiction(
+        request, fmt::format("{}--{} is {}, but the tree's is {}",
+                             given == request.settings.end() ? "the preset's " : "", setting.name,
+                             value, existing->settings.*setting.member));
   }
-
-  if (manifest.evaluators.back() != evaluator) {
-    throw bad_input(fmt::format("{}: the tree was scored by '{}', but this run would use '{}'",
-                                request.tree.string(), manifest.evaluators.back(), evaluator),
-                    "Continue with the release of Banyan that grew it, or start a new tree.");
+  try {
+    adopt_scoring(manifest, scoring, request);
+  } catch (const Error& error) {
+    throw error.at(request.tree.string());
   }
   return manifest;
 }

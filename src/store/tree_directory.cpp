@@ -89,6 +89,7 @@ bool TreeDirectory::has_newer_than(std::uint64_t number) const {
 void TreeDirectory::require_unused() const {
   for (const std::string& name : names_in(path_)) {
     if (is_draft(name) || name == "lock" || name == "stop" || name == "lost+found") continue;
+    if (name == "journal" || name == "journal.partial") continue;
     throw bad_input(
         fmt::format("{}: not a Banyan tree: it holds '{}' and no checkpoint", path_.string(), name),
         "Name a tree, or a new or empty directory to grow one in.");

@@ -57,6 +57,16 @@ void Shard::index_new_blocks() {
   }
 }
 
+void Shard::replace_estimates(BlockIndex index, std::span<const Leaf> fresh,
+                              std::uint8_t evaluator) {
+  blocks_[index].evaluator = evaluator;
+  for (std::size_t move = 0; move < fresh.size(); ++move) {
+    Leaf& leaf = leaves_[blocks_[index].first_leaf + move];
+    if (leaf.is_estimate()) leaf = fresh[move];
+  }
+  summarise_leaves(index);
+}
+
 std::uint8_t Shard::add_link(BlockIndex parent, const Link& link) {
   Node& node = nodes_[parent];
   node.links = links_.append(node.links, node.link_count, link);

@@ -32,9 +32,9 @@ class RealTree : public testing::TestWithParam<Case> {
   void grow_to(std::uint64_t positions) {
     LiveTree tree{comm_, manifest_.settings};
     if (manifest_.number > 0) load_checkpoint(tree, directory_, manifest_);
-    const auto evaluator = make_builtin_evaluator();
-    Grower grower{tree, manifest_.settings, *evaluator, 0};
-    RoundResult result = grower.set_roots(manifest_.roots);
+    const auto scorer = make_own_scorer(comm_, make_builtin_evaluator());
+    Grower grower{tree, manifest_.settings, *scorer, 0};
+    RoundResult result = grower.set_roots(manifest_.roots, [] { return false; });
     while (result == RoundResult::kGrew && tree.total()[Tally::kCalculated] < positions) {
       result = grower.run_round([] { return false; });
     }

@@ -1,12 +1,12 @@
 #pragma once
 
-#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
 
-#include "banyan/grow/expand.hpp"
 #include "banyan/grow/link.hpp"
+#include "banyan/grow/rescore.hpp"
+#include "banyan/grow/scorer.hpp"
 #include "banyan/store/settings.hpp"
 
 namespace banyan {
@@ -18,24 +18,30 @@ enum class RoundResult { kGrew, kInterrupted, kOutOfAddresses, kExhausted };
 class Grower {
  public:
   /// New blocks are marked as scored by the tree's evaluator number `evaluator_number`.
-  Grower(LiveTree& tree, const Settings& settings, Evaluator& evaluator,
-         std::uint8_t evaluator_number);
+  Grower(LiveTree& tree, const Settings& settings, Scorer& scorer, std::uint8_t evaluator_number);
 
   /// Expands those of the positions that have no block, and grows below all of them from now on.
-  [[nodiscard]] RoundResult set_roots(std::span<const Position> roots);
-  /// `interrupted` is collective, and is asked now and then during a long evaluation.
-  [[nodiscard]] RoundResult run_round(const std::function<bool()>& interrupted);
+  [[nodiscard]] RoundResult set_roots(std::span<const Position> roots,
+                                      const Interrupted& interrupted);
+  [[nodiscard]] RoundResult run_round(const Interrupted& interrupted);
+  /// A round that refreshes estimates by the `older` evaluators; kExhausted if none is left.
+  [[nodiscard]] RoundResult rescore_round(const EvaluatorSet& older,
+                                          const Interrupted& interrupted);
   [[nodiscard]] bool is_exhausted() const;
+  /// The blocks of all ranks that it has rescored.
+  [[nodiscard]] std::uint64_t rescored() const { return rescored_; }
 
  private:
-  RoundResult expand(Batch batch, const std::function<bool()>& interrupted);
+  bool score(Batch& batch, const Interrupted& interrupted);
+  RoundResult expand(Batch batch, const Interrupted& interrupted);
 
   LiveTree& tree_;
-  Evaluator& evaluator_;
+  Scorer& scorer_;
   std::uint8_t evaluator_number_;
   std::uint32_t partition_capacity_;
   Linker linker_;
   std::vector<BlockIndex> own_roots_;
+  std::uint64_t rescored_ = 0;
 };
 
 struct Variation {

@@ -5,10 +5,9 @@
 
 #include "banyan/grow/grower.hpp"
 #include "banyan/grow/request.hpp"
+#include "banyan/grow/stop_watcher.hpp"
 
 namespace banyan {
-
-enum class StopReason { kTarget, kTime, kSignal, kMemory, kAddresses, kExhausted };
 
 constexpr std::string_view name_of(StopReason reason) {
   constexpr std::array kNames = {"target", "time", "signal", "memory", "addresses", "exhausted"};
@@ -21,6 +20,7 @@ struct JobStart {
   std::uint64_t memory_per_rank;
   std::uint64_t memory_free_per_rank;
   std::uint64_t capacity;  ///< About how many positions that memory holds.
+  std::uint64_t workers;
 };
 
 struct Progress {
@@ -29,6 +29,8 @@ struct Progress {
   std::uint64_t memory_bytes;  ///< Of all ranks.
   Position root;
   Variation best;
+  std::uint64_t searches;  ///< By a slow evaluator, in this run.
+  std::uint64_t to_rescore;
 
   /// Positions a second.
   [[nodiscard]] double rate_since(const Progress& earlier) const {
@@ -43,7 +45,7 @@ class JobObserver {
  public:
   virtual ~JobObserver() = default;
   virtual void on_start(const JobStart& /*start*/) {}
-  /// Once the tree is in memory, then about twice a second between rounds, and after the last.
+  /// Once the tree is in memory, then about twice a second, and after the last.
   virtual void on_progress(const Progress& /*progress*/) {}
   virtual void on_checkpoint(const Manifest& /*manifest*/, Seconds /*took*/) {}
 };
@@ -53,11 +55,12 @@ struct JobResult {
   Manifest manifest;
   History history;  ///< On the leader only.
   Seconds elapsed;
+  ScorerWork work;
 };
 
 /// Collective. Creates or resumes a tree, grows it until there is a reason to stop, and leaves it
 /// checkpointed. What it foresees, it throws as a SharedError.
-[[nodiscard]] JobResult run_job(const Comm& comm, const GrowRequest& request, Evaluator& evaluator,
+[[nodiscard]] JobResult run_job(const Comm& comm, const GrowRequest& request,
                                 JobObserver& observer);
 
 }  // namespace banyan

@@ -13,12 +13,13 @@ namespace banyan {
 /// A tree that this job alone may write to, with the request checked against it.
 struct OpenedTree {
   /// Collective. Only the leader reads, and a bad request leaves no trace on disk.
-  OpenedTree(const Comm& comm, const GrowRequest& request, const std::string& evaluator);
+  OpenedTree(const Comm& comm, const GrowRequest& request);
 
   TreeDirectory directory;
   std::optional<WriterLock> lock;  ///< On the leader only, as is the history.
   History history;
   Manifest manifest;
+  bool is_amended = false;      ///< The request has changed the evaluator, or where it is found.
   std::vector<Position> roots;  ///< Those that this run grows below.
 };
 

@@ -7,16 +7,18 @@
 #include <vector>
 
 #include "banyan/base/units.hpp"
-#include "banyan/store/manifest.hpp"
+#include "banyan/grow/presets.hpp"
+#include "banyan/grow/scoring_request.hpp"
 
 namespace banyan {
 
 /// What a user asks of one run of `grow`.
-struct GrowRequest {
+struct GrowRequest : ScoringRequest {
   Path tree;
   std::vector<std::string> root_fens;
   std::optional<Path> roots_file;
   bool chess960 = false;
+  std::optional<Preset> preset;
   std::map<std::string, std::uint64_t, std::less<>> settings;  ///< Within kNumericSettings.
 
   std::optional<std::uint64_t> positions;
@@ -27,9 +29,13 @@ struct GrowRequest {
   std::optional<std::uint64_t> snapshot_every;
 };
 
+/// Whether the run plays Chess960. Throws if the request contradicts the tree.
+[[nodiscard]] bool plays_chess960(const GrowRequest& request,
+                                  const std::optional<Manifest>& existing);
+
 /// The manifest to start from: the tree's own, which the request must not contradict, or a new one.
 [[nodiscard]] Manifest reconcile(const GrowRequest& request, std::optional<Manifest> existing,
-                                 const std::string& evaluator);
+                                 const Scoring& scoring, std::span<const Position> named);
 
 /// The roots that the request names, each once. Throws for one that is illegal or has no moves.
 [[nodiscard]] std::vector<Position> named_roots(const GrowRequest& request, bool chess960);

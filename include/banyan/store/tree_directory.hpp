@@ -21,6 +21,8 @@ class TreeDirectory {
   [[nodiscard]] Path checkpoint(std::uint64_t number) const;
   /// Where a checkpoint is written. Readers ignore it.
   [[nodiscard]] Path draft(const Manifest& manifest) const;
+  /// Where slow searches are kept until a checkpoint holds them.
+  [[nodiscard]] Path journal() const { return path_ / "journal"; }
   [[nodiscard]] static Path part_name(int part);
   /// Of a part file of orphans, which the checkpoint with this stamp isolated.
   [[nodiscard]] static Path orphans_name(std::uint64_t stamp, int part);

@@ -35,6 +35,8 @@ class Leaf {
   static constexpr Leaf expanded() { return Leaf{kFinal}; }
 
   [[nodiscard]] constexpr bool is_open() const { return code_ < kFinal; }
+  /// Open, and not a proven result whose proof cleanup has cut.
+  [[nodiscard]] constexpr bool is_estimate() const { return !is_proven(code_); }
   /// Open, and with a score of at most `limit`, in one comparison.
   [[nodiscard]] constexpr bool is_open_within(int limit) const {
     return code_ <= std::min<int>(limit, kMate);

@@ -59,6 +59,8 @@ class Shard {
   BlockIndex add_block(const PackedPosition& position, Key key, Color side,
                        std::span<const Leaf> leaves, std::uint8_t evaluator);
   void index_new_blocks();
+  /// Takes from `fresh`, which has a leaf for each move, those that stand where estimates do.
+  void replace_estimates(BlockIndex index, std::span<const Leaf> fresh, std::uint8_t evaluator);
   /// Puts a link in the place of a leaf, and returns its slot.
   std::uint8_t add_link(BlockIndex parent, const Link& link);
   void add_parent(BlockIndex child, const Parent& parent);

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <vector>
+
+#include "banyan/store/analysis.hpp"
+
+namespace banyan {
+
+/// Whose estimates a verdict rests on.
+struct Provenance {
+  std::string scored_by;           ///< The evaluator of the position's own leaves.
+  std::vector<std::string> older;  ///< Those on its best line that are no longer in use.
+};
+
+/// `position` must be expanded, and `line` be its best line. A proven score rests on no evaluator.
+[[nodiscard]] Provenance provenance_of(const TreeView& tree, Position position,
+                                       std::span<const Move> line);
+
+}  // namespace banyan
