@@ -8,12 +8,14 @@ from pathlib import Path
 import books
 import engines
 import growth
+import scaling
 import strength
 from harness import SOURCE, Bench
 
 SECTIONS = {
     "growth": growth.rows,
     "books": books.rows,
+    "scaling": scaling.rows,
     "strength": strength.rows,
     "engines": engines.rows,
     "mates": engines.mate_rows,

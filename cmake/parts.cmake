@@ -34,3 +34,13 @@ function(banyan_tests_on_ranks name)
   set_tests_properties(${name}.alone ${name}.three_ranks PROPERTIES TIMEOUT 300)
   set_tests_properties(${name}.three_ranks PROPERTIES PROCESSORS 3 ENVIRONMENT "${open_mpi}")
 endfunction()
+
+# banyan_with_other_mpi(TARGET): makes TARGET the program, with the one part that calls MPI compiled
+# anew. The caller links the other MPI first.
+function(banyan_with_other_mpi target)
+  file(GLOB cluster CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cluster/*.cpp)
+  set(libraries $<TARGET_PROPERTY:banyan,LINK_LIBRARIES>)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:banyan> ${cluster})
+  target_link_libraries(${target} PRIVATE ${libraries})
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+endfunction()

@@ -18,6 +18,7 @@ banyan_tests(book banyan_book banyan_test_harness)
 banyan_tests(cli banyan_test_harness)
 add_subdirectory(analysis)
 add_subdirectory(engines)
+add_subdirectory(scale)
 
 foreach(scenario survives stays_stopped)
   add_test(NAME slurm.${scenario}

@@ -1,5 +1,6 @@
 find_package(CLI11 REQUIRED)
 find_package(tomlplusplus REQUIRED)
+set_target_properties(CLI11::CLI11 tomlplusplus::tomlplusplus PROPERTIES IMPORTED_GLOBAL ON)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(banyan ${sources})

@@ -166,7 +166,8 @@ class Search {
 
 std::uint64_t batch_size(const Steering& steering, const Tally& total) {
   // Where transpositions abound, a round stirs much of the tree whatever it adds, so it adds more.
-  const std::uint64_t size = std::max(total[Tally::kExpanded], total[Tally::kLinks] / 2);
+  const std::uint64_t blocks = total[Tally::kExpanded];
+  const std::uint64_t size = std::max(3 * blocks, total[Tally::kLinks]) - 2 * blocks;
   return std::min(std::max(size * steering.batch_per_mille / 1000, steering.batch_floor),
                   steering.batch_cap);
 }

@@ -28,8 +28,13 @@ TEST_F(ChessFacts, OnlyKb1WinsTheLockedPawnEnding) {
   const Json answer = solve("8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -", "700k");
   EXPECT_EQ(answer["best"], "a1b1");
   EXPECT_GT(answer["score"], 200);
-  EXPECT_EQ(answer["moves"]["a1a2"], 0);
-  EXPECT_EQ(answer["moves"]["a1b2"], 0);
+
+  // Wider growth also follows the other two moves to their end.
+  grow({"wide", "--root", answer["fen"].get<std::string>(), "--positions", "700k", "--ply-price",
+        "20"});
+  const Json moves = json(banyan({"query", "wide"}))["moves"];
+  EXPECT_EQ(moves["a1a2"], 0);
+  EXPECT_EQ(moves["a1b2"], 0);
 }
 
 TEST_F(ChessFacts, TheRookAlwaysMatesWithinSixteenMoves) {

@@ -25,7 +25,7 @@ TEST_F(Reading, QueryShowsABoardAndWhereEachScoreComesFrom) {
 }
 
 TEST_F(Reading, QueryCountsMatesInMovesForEitherSide) {
-  grow({"tree", "--root", "7k/8/5K2/8/8/8/8/R7 w - -", "--positions", "50k"});
+  grow({"tree", "--root", "7k/8/5K2/8/8/8/8/R7 w - -", "--positions", "50k", "--ply-price", "100"});
   EXPECT_THAT(output(banyan({"query", "tree"})), HasSubstr("White to move: mate in 2\n"));
   EXPECT_THAT(output(banyan({"query", "tree", "--moves", "Kg6"})),
               HasSubstr("Black to move: mated in 1\nBest line: 1...Kg8 2.Ra8#\n"));

@@ -20,11 +20,11 @@ constexpr Cost add_costs(Cost step, Cost below) {
 
 /// The settings that decide which leaves a round expands.
 struct Steering {
-  std::uint64_t ply_price = 20;      ///< At least 1, or a cycle would be free.
+  std::uint64_t ply_price = 6;       ///< At least 1, or a cycle would be free.
   std::uint64_t white_weight = 100;  ///< Per cent of what White's moves lose.
   std::uint64_t black_weight = 100;
   std::uint64_t batch_per_mille = 30;  ///< Leaves a round, for each 1,000 blocks.
-  std::uint64_t batch_floor = 64;
+  std::uint64_t batch_floor = 32;
   std::uint64_t batch_cap = std::uint64_t{1} << 25;
 
   /// The cost of a move by `mover` that scores `loss` less than the best one.
