@@ -19,6 +19,7 @@ SECTIONS = {
     "strength": strength.rows,
     "engines": engines.rows,
     "mates": engines.mate_rows,
+    "depth": strength.rows_after_growth,
 }
 
 
@@ -32,13 +33,13 @@ def main() -> None:
     if unknown := set(options.sections) - SECTIONS.keys():
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
 
+    print("| benchmark | measured | target | |\n|---|--:|---|---|")
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
         bench = Bench(options.program, Path(scratch), options.scale)
-        rows = [row for name in options.sections or SECTIONS for row in SECTIONS[name](bench)]
-    print("| benchmark | measured | target | |\n|---|--:|---|---|")
-    for row in rows:
-        verdict = {True: "met", False: "missed", None: ""}[row.met]
-        print(f"| {row.name} | {row.measured} | {row.target} | {verdict} |")
+        for name in options.sections or SECTIONS:
+            for row in SECTIONS[name](bench):
+                verdict = {True: "met", False: "missed", None: ""}[row.met]
+                print(f"| {row.name} | {row.measured} | {row.target} | {verdict} |", flush=True)
 
 
 if __name__ == "__main__":
