@@ -80,7 +80,7 @@ class Buckets {
     return {&records_[start], std::min(kBlockSize, ends_[bucket] - start)};
   }
 
-  void open_block(std::size_t bucket) {
+  [[gnu::noinline]] void open_block(std::size_t bucket) {
     if (used_ == most_blocks_ * kBlockSize) spill();
     if (used_ == records_.size()) records_.extend(kBlockSize);
     blocks_[bucket].push_back(used_);

@@ -93,9 +93,10 @@ class LinesWriter : public BookWriter {
         if (edge.child != nullptr) reached.push_back(edge.child);
       }
     }
-    for (auto node = reached.rbegin(); node != reached.rend(); ++node) {
-      for (const Edge& edge : edges_of(**node)) {
-        (*node)->moves_below += 1 + (edge.child != nullptr ? edge.child->moves_below : 0);
+    std::ranges::reverse(reached);
+    for (Node* node : reached) {
+      for (const Edge& edge : edges_of(*node)) {
+        node->moves_below += 1 + (edge.child != nullptr ? edge.child->moves_below : 0);
       }
     }
     root_ = root.place.unpacked();

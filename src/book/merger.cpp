@@ -1,5 +1,7 @@
 #include "merger.hpp"
 
+#include <numeric>
+
 namespace banyan {
 namespace {
 
@@ -20,7 +22,8 @@ void count_game(const Sighting& seen, MoveFacts& facts) {
 
 void Merger::merge(KeyRange range, const std::function<void(std::span<const Entry>)>& take) {
   if (add_up(range)) {
-    sort_and_filter();
+    sort(range);
+    filter();
     take(kept_);
   } else {
     for (const KeyRange half : range.halves()) merge(half, take);
@@ -97,20 +100,36 @@ inline Entry* Merger::find_or_add(BookKey key, const PackedPlace& place, std::ui
       return &sum;
   }
   if (sums_.size() == capacity_) return nullptr;
-  sums_.push_back({key, place, code, source});
+  Entry& added = sums_.emplace_back(key, place, code, source);
   slots_[slot] = sums_.size();
-  return &sums_.back();
+  return &added;
 }
 
-void Merger::sort_and_filter() {
-  order_.clear();
-  for (const Entry& sum : sums_) order_.emplace_back(sum.key, &sum);
-  std::ranges::sort(order_, [](const auto& a, const auto& b) {
+/// Keys are spread evenly, so dealing them out by their next bits leaves little to compare.
+void Merger::sort(KeyRange range) {
+  const int bits = static_cast<int>(std::bit_width(sums_.size() | 1));
+  const auto pile_of = [&](const Entry& sum) { return sum.key << range.bits >> (64 - bits); };
+  std::vector<std::uint32_t>& starts = slots_;
+  starts.assign((std::size_t{1} << bits) + 1, 0);
+  for (const Entry& sum : sums_) ++starts[pile_of(sum)];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  order_.resize(sums_.size());
+  for (const Entry& sum : sums_) order_[--starts[pile_of(sum)]] = {sum.key, &sum};
+
+  const auto precedes = [](const auto& a, const auto& b) {
     if (a.first != b.first) return a.first < b.first;
     return std::tie(a.second->place, a.second->source, a.second->code) <
            std::tie(b.second->place, b.second->source, b.second->code);
-  });
+  };
+  for (std::size_t i = 1; i < order_.size(); ++i) {
+    if (order_[i - 1].first < order_[i].first) continue;
+    const std::size_t pile = pile_of(*order_[i].second);
+    std::sort(order_.begin() + starts[pile], order_.begin() + starts[pile + 1], precedes);
+    i = starts[pile + 1];
+  }
+}
 
+void Merger::filter() {
   kept_.clear();
   for (auto first = order_.begin(); first != order_.end();) {
     const Entry& lead = *first->second;

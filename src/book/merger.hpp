@@ -38,7 +38,8 @@ class Merger {
   std::uint8_t& rough_count(const Sighting& seen);
   Entry* find_or_add(BookKey key, const PackedPlace& place, std::uint16_t code,
                      std::uint16_t source);
-  void sort_and_filter();
+  void sort(KeyRange range);
+  void filter();
 
   const Gathered& gathered_;
   Limits limits_;

@@ -1,5 +1,6 @@
 #include "polyglot_book.hpp"
 
+#include <endian.h>
 #include <fmt/core.h>
 
 #include <algorithm>
@@ -64,19 +65,19 @@ class PolyglotWriter : public BookWriter {
 
   void write_rows() {
     if (rows_.empty()) return;
-    std::ranges::sort(rows_, std::greater{});
+    if (rows_.size() > 1) std::ranges::sort(rows_, std::greater{});
     const std::uint64_t most = std::max(rows_.front().weight, kHeaviest);
     scaled_ += most > kHeaviest ? 1 : 0;
     const double scale = static_cast<double>(kHeaviest) / static_cast<double>(most);
-    bytes_.clear();
     for (const Row& row : rows_) {
-      const double weight = std::round(static_cast<double>(row.weight) * scale);
-      append_big_endian(bytes_, key_, 8);
-      append_big_endian(bytes_, row.code, 2);
-      append_big_endian(bytes_, row.weight == 0 ? 0 : std::max(static_cast<int>(weight), 1), 2);
-      append_big_endian(bytes_, row.learn, 4);
+      std::uint64_t weight = row.weight;
+      if (most > kHeaviest && weight > 0) {
+        weight = std::max(std::llround(static_cast<double>(weight) * scale), 1LL);
+      }
+      const std::array words{htobe64(key_),
+                             htobe64((std::uint64_t{row.code} << 16 | weight) << 32 | row.learn)};
+      draft_.append({reinterpret_cast<const char*>(words.data()), sizeof words});
     }
-    draft_.append(bytes_);
     written_ += rows_.size();
     rows_.clear();
   }
@@ -85,7 +86,6 @@ class PolyglotWriter : public BookWriter {
   Weighting weighting_;
   BookKey key_ = 0;
   std::vector<Row> rows_;
-  std::string bytes_;
   std::uint64_t written_ = 0, unplayable_ = 0, bare_positions_ = 0, scaled_ = 0;
   bool loses_facts_ = false;
 };
@@ -144,8 +144,8 @@ PolyglotBook::PolyglotBook(const Path& path) : file_{path} {
 }
 
 bool PolyglotBook::is_move(std::size_t row) const {
-  for (std::size_t i = row; i-- > 0 && rows_[i].key() == rows_[row].key();) {
-    if (rows_[i].code() == rows_[row].code()) return false;
+  for (std::size_t i = row; i > 0 && rows_[i - 1].key() == rows_[row].key(); --i) {
+    if (rows_[i - 1].code() == rows_[row].code()) return false;
   }
   return rows_[row].code() != 0;
 }

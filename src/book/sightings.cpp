@@ -2,9 +2,10 @@
 
 namespace banyan {
 
-void Sightings::add(const Game& game, std::array<bool, 2> sides, std::uint16_t source,
-                    bool keeps_nags) {
-  const auto put = [&](const Sighting& seen, const Position& position, Square en_passant) {
+// Flattened, so that a sighting is put together in registers.
+[[gnu::flatten]] void Sightings::add(const Game& game, std::array<bool, 2> sides,
+                                     std::uint16_t source, bool keeps_nags) {
+  const auto put = [&](Sighting seen, const Position& position, Square en_passant) {
     if (keeps_places_) {
       placed_.add({seen, {pack(position), static_cast<std::uint8_t>(en_passant)}});
     } else {

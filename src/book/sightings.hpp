@@ -65,9 +65,9 @@ struct Sighting {
   BookKey key;
   std::uint16_t code, source;
   std::uint16_t elo;
-  GameResult result : 2;
+  GameResult result;
   Color mover : 1;
-  std::uint8_t nag;
+  std::uint8_t nag : 7;
 };
 static_assert(sizeof(Sighting) == 16, "there is one for each move of each game");
 

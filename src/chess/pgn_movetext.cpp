@@ -35,6 +35,16 @@ int nag_of(std::string_view marks) {
   return found == kSuffixes.end() ? 0 : static_cast<int>(found - kSuffixes.begin()) + 1;
 }
 
+/// Where the result starts in a word such as "Qd61-0"; else 0.
+std::size_t glued_result(std::string_view word) {
+  constexpr std::size_t kLongestWord = 24;
+  if (word.size() > kLongestWord) return 0;
+  for (const std::string_view result : {"1-0", "0-1", "1/2-1/2"}) {
+    if (word.ends_with(result)) return word.size() - result.size();
+  }
+  return 0;
+}
+
 bool is_null_move(std::string_view word) {
   return word == "--" || word == "Z0" || word == "0000" || word == "@@@@";
 }
@@ -131,6 +141,12 @@ PgnReader::Step PgnReader::read_word(std::string_view word) {
     if (!interrupted_.empty()) return Step::kGoOn;
     if (game_->result == GameResult::kUnknown) game_->result = *result;
     return Step::kEndGame;
+  }
+  if (const std::size_t start = glued_result(word); start != 0) {
+    const Step step = read_word(word.substr(0, start));
+    return step == Step::kEndGame || read_word(word.substr(start)) == Step::kEndGame
+               ? Step::kEndGame
+               : step;
   }
   if (!word.starts_with('0')) {  // 0-0 is no move number.
     const std::size_t size = word.size();
@@ -262,7 +278,8 @@ PgnReader::Step PgnReader::skip_line_of_play() {
       const std::string_view written{start, at_};
       const std::string word =
           parse_result(written) ? std::string{written} : text::as_typed(written);
-      if (parse_result(word)) step = read_word(word);
+      const std::string_view result = std::string_view{word}.substr(glued_result(word));
+      if (parse_result(result)) step = read_word(result);
     }
   }
   options_.comments = kept_comments;

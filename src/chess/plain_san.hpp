@@ -3,12 +3,12 @@
 #include <array>
 
 #include "banyan/chess/position.hpp"
+#include "text.hpp"
 
 namespace banyan {
 
-/// A shortcut for the nine moves in ten that are written like "e4", "exd5", "Nf3" or "Nxf3", and
-/// that need no search for pins. Returns the length read, or 0 to leave the move to `match_move`.
-/// `text` must end in a NUL.
+/// A shortcut for moves written like "e4", "exd5", "Nf3" or "Nbxd2+", where just one man fits.
+/// Returns the length read, or 0 to leave the move to `match_move`. `text` must end in a NUL.
 [[gnu::always_inline]] inline int match_plain_san(const Position& position, const char* text,
                                                   Move& move) {
   static constexpr auto kTypes = [] {
@@ -22,8 +22,14 @@ namespace banyan {
   }();
   const PieceType type = kTypes[static_cast<unsigned char>(text[0])];
   if (type == kNoPieceType || text[1] == '\0') return 0;
-  const bool takes = text[1] == 'x';
-  const int target = int{takes} + int{takes | (type != kPawn)};
+  Bitboard named = kEverySquare;
+  if ((type != kPawn) & (text[2] >= 'a') & (text[1] != 'x')) [[unlikely]] {
+    if (!text::is_file(text[1]) && !text::is_rank(text[1])) return 0;
+    named = text::is_file(text[1]) ? file_bits(text[1] - 'a') : rank_bits(text[1] - '1');
+  }
+  const int hint = named == kEverySquare ? 0 : 1;
+  const bool takes = text[1 + hint] == 'x';
+  const int target = hint + int{takes} + int{takes | (type != kPawn)};
   const unsigned file = text[target] - 'a';
   if (file >= 8) return 0;
   const unsigned rank = text[target + 1] - '1';
@@ -48,16 +54,16 @@ namespace banyan {
                                         straight,
                                         diagonal | straight,
                                         king_attacks(to)};
-  const Bitboard movers = origins[type] & position.pieces(us, type);
-  if ((movers == 0) | more_than_one(movers) | contains(position.pieces(us), to)) return 0;
+  const Bitboard movers = origins[type] & position.pieces(us, type) & named;
+  if (!std::has_single_bit(movers) || contains(position.pieces(us), to)) return 0;
 
   const Square from = first_square(movers);
   const Square king = position.king(us);
   const Bitboard enemies = position.pieces(~us) & ~square_bit(to);
   const Bitboard sliders = (bishop_rays(king) & position.diagonal_sliders()) |
                            (rook_rays(king) & position.straight_sliders());
-  if ((type == kKing) | position.in_check() |
-      ((line_through(king, from) & sliders & enemies) != 0)) {
+  const Bitboard threats = position.checkers() | (line_through(king, from) & sliders & enemies);
+  if ((type == kKing) | (threats != 0)) {
     const Bitboard blockers = (occupied ^ movers) | square_bit(to);
     if ((position.attackers_to(type == kKing ? to : king, blockers) & enemies) != 0) return 0;
   }

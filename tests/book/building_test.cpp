@@ -145,7 +145,8 @@ TEST_F(Building, ReadsCompressedFilesAndRefusesTruncatedOnes) {
 
 TEST_F(Building, NamesTheLineOfABrokenGameFarIntoAFile) {
   for (const std::string end : {"\n", "\r\n", "\r"}) {
-    here.write("a.pgn", repeated("[Event \"a\"]" + end + "1. e4 *" + end, 30'000) + "1. e5 *");
+    here.write("a.pgn",
+               repeated(fmt::format("[Event \"a\"]{0}1. e4 *{0}", end), 30'000) + "1. e5 *");
     EXPECT_THAT(try_make({"a.bin", "a.pgn"}).err, HasSubstr("line 60001: \"e5\""));
   }
 }

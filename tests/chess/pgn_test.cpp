@@ -36,7 +36,7 @@ using testing::HasSubstr;
 
 TEST(Pgn, ReadsMovesAsPeopleTypeThem) {
   for (const char* text :
-       {"1. e4 e5 2. Nf3 1-0", "1.e4 e5 2.Nf3 1-0", "e2e4 e7e5 g1f3 1:0",
+       {"1. e4 e5 2. Nf3 1-0", "1.e4 e5 2.Nf31-0", "e2e4 e7e5 g1f3 1:0",
         "1.e4!, e5?! 2.Ng1-f3 +- 1–0", "1. e4 {a (b} 1... e5 $1 ; c\r2. ♘f3(2. f4 {)} 0-1)1-0",
         "My games\n\n1.\u00a0e4 1…e5 2. Nf3 1-0 {end}"}) {
     EXPECT_THAT(pgn_summary(text), ElementsAre("1.e4 e5 2.Nf3 1-0")) << text;
@@ -122,7 +122,8 @@ TEST(Pgn, TheShortcutAgreesWithTheGeneralReaderOnEveryPlainMove) {
     std::string text;
     std::vector<MoveMatch> expected;
     for (int i = 0; i < 100; ++i) {
-      constexpr std::array kStarts{"", "", "N", "Bx", "R", "Qx", "K", "bx", "ex", "gx"};
+      constexpr std::array kStarts{"",   "",   "N",   "Bx", "R",  "Qx", "K",
+                                   "Nb", "R1", "Rax", "bx", "ex", "gx"};
       const std::string word =
           kStarts[random() % kStarts.size()] +
           std::string{static_cast<char>('a' + random() % 8), static_cast<char>('1' + random() % 8)};

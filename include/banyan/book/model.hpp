@@ -32,8 +32,10 @@ struct BookPosition {
 [[nodiscard]] inline Square book_en_passant(const Position& after, Move move) {
   const Color us = after.side_to_move();
   const Square passed = (move.from() + move.to()) / 2;
-  const bool counts = (after.type_at(move.to()) == kPawn) & ((move.from() ^ move.to()) == 16) &
-                      ((pawn_attacks(~us, passed) & after.pieces(us, kPawn)) != 0);
+  const PieceType type = after.type_at(move.to());
+  const int change = move.from() ^ move.to();
+  const Bitboard neighbours = pawn_attacks(~us, passed) & after.pieces(us, kPawn);
+  const bool counts = (type == kPawn) & (change == 16) & (neighbours != 0);
   return counts ? passed : kNoSquare;
 }
 

@@ -26,7 +26,7 @@ BookKey polyglot_key_after_rare_move(const Position& before, BookKey key, const 
 /// `polyglot_board_key(after)`, given that of `before`.
 [[nodiscard]] inline BookKey polyglot_board_key_after(const Position& before, BookKey key,
                                                       Move move, const Position& after) {
-  if (!move.is_plain() | (before.castling_rooks() != after.castling_rooks())) {
+  if (!move.is_plain() || before.castling_rooks() != after.castling_rooks()) {
     return detail::polyglot_key_after_rare_move(before, key, after);
   }
   const Piece mover = before.piece_at(move.from());
