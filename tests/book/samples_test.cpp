@@ -108,12 +108,27 @@ TEST_F(Samples, CtgBooksReadAsTheirTablesSayAndCopyWhole) {
     make({"copy.ctg", base + ".ctg"});
     expect_entries(here / "copy.ctg", rows);
   }
+  // Other readers rely on the bounds in these headers, which ours ignores.
+  EXPECT_EQ(bytes("copy.ctb"), read_file(shared_data("ctg/synthetic/synthetic.ctb")));
+  EXPECT_EQ(bytes("copy.cto").substr(0, 16),
+            read_file(shared_data("ctg/synthetic/synthetic.cto")).substr(0, 16));
   const ctg::Reader reader{shared_data("ctg/synthetic/synthetic.ctg")};
   for (TableRow row : read_table(shared_data("ctg/synthetic/synthetic.probes.tsv"))) {
     const BookPosition place = BookPosition::parse(row["fen"]);
     const auto record = reader.find(ctg::key_of(place));
     EXPECT_EQ(record ? "1" : "0", row["found"]) << row["fen"];
     EXPECT_EQ(record ? moves_of(*record, place.position, true) : "-", row["moves"]);
+  }
+}
+
+TEST_F(Samples, CtgKeysFlipMirrorAndPadAsTheFormatSays) {
+  for (const auto& [fen, hash] : std::map<std::string, std::uint32_t>{
+           {"startpos", 0xeb7ed3d7},
+           {"rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq e3", 0x8c978593},
+           {"rnbqkb1r/ppp1pppp/5n2/3pP3/8/8/PPPP1PPP/RNBQKBNR w KQkq d6", 0x206cdc55},
+           {"1k1r1bnr/pppqp2p/2n2P2/3p3b/3P2pP/2N1B3/PPPQ1PP1/1K1R1BNR b - h3", 0x173cc1f4},
+           {"8/8/8/4k3/8/8/1P6/1KN5 w - -", 0xd2136061}}) {
+    EXPECT_EQ(ctg::key_of(BookPosition::parse(fen)).hash(), hash) << fen;
   }
 }
 
