@@ -8,8 +8,9 @@ from pathlib import Path
 from harness import SHARED_DATA, Bench, Row, Run, at_least, at_most, run, tool
 
 MEMORY_MIB = 128
-# One illegal move ends polyglot's run, so the games are those of the files that it gets through.
-WEEKS = [947, 948, 949, *range(951, 962)]
+RUNS = 3
+# Stray text ends polyglot's run, so these are weeks that it gets through.
+WEEKS = [947, 948, 949, *range(951, 959)]
 
 
 def write_games(bench: Bench, name: str, copies: int) -> Path:
@@ -49,8 +50,10 @@ def statistics_bytes(book: Path) -> int:
 def rows(bench: Bench) -> Iterator[Row]:
     games = write_games(bench, "games.pgn", 1)
     for least in (3, 1):
-        peer = fastest(polyglot(bench, games, least) for _ in range(3))
-        ours = fastest(make(bench, "book.bin", games, "--min-games", str(least)) for _ in range(5))
+        peer = fastest(polyglot(bench, games, least) for _ in range(RUNS))
+        ours = fastest(
+            make(bench, "book.bin", games, "--min-games", str(least)) for _ in range(RUNS)
+        )
         name = f"`book make --min-games {least}`, {ours.json()['games']:,} games, to polyglot"
         yield at_least(name, peer.seconds / ours.seconds, 10)
 
@@ -61,7 +64,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     def capped(file: Path, times: int, threads: int = 1) -> Run:
         limits = ["--memory", f"{MEMORY_MIB}M", "--min-games", str(3 * times)]
-        return fastest(make(bench, "book.bin", file, *limits, threads=threads) for _ in range(3))
+        return fastest(make(bench, "book.bin", file, *limits, threads=threads) for _ in range(RUNS))
 
     small, large = capped(few, copies), capped(many, 10 * copies)
     two = capped(many, 10 * copies, threads=2)
