@@ -33,6 +33,10 @@ class Iterations {
     for (const Heard& heard : by_rank_) whole_.lines.push_back(heard.line);
   }
 
+  void name_best(Move move) {
+    if (!whole_.lines.empty() && whole_.lines[0].move == Move{}) whole_.lines[0].move = move;
+  }
+
   [[nodiscard]] const EngineLines& last_whole() const { return whole_; }
   [[nodiscard]] bool ends_whole() const { return ends_whole_; }
 
@@ -73,13 +77,17 @@ EngineLines search_lines(UciEngine& engine, const Position& position, bool chess
       engine.send("stop");
       may_overrun = false;
     }
-    if (!info->centipawns || info->first_move.empty()) return;
-    iterations.hear(*info, legal_move_named(position, info->first_move, chess960));
+    if (!info->centipawns) return;
+    if (!info->first_move.empty()) {
+      iterations.hear(*info, legal_move_named(position, info->first_move, chess960));
+    } else if (count == 1) {
+      iterations.hear(*info, Move{});  // A lone score needs no line: it is the best move's.
+    }
   };
   engine.try_option({"MultiPV", std::to_string(count)});
   const std::string best =
       engine.go("fen " + to_fen(position, chess960), limit.words(), patience, hear);
-  legal_move_named(position, best, chess960);
+  iterations.name_best(legal_move_named(position, best, chess960));
 
   // Nodes and time run out in mid-iteration, perhaps in the first. A depth must be finished.
   if (limit.kind != SearchLimit::kDepth) {

@@ -24,7 +24,7 @@ std::string Scoring::description() const {
 
 double Scoring::typical_seconds() const {
   const auto amount = static_cast<double>(limit.amount);
-  if (!uses_engine()) return 1e-5 * std::pow(2.5, amount);
+  if (!uses_engine()) return 1e-4 * std::pow(3.3, amount);
   if (limit.kind == SearchLimit::kDepth) return 4e-4 * std::pow(1.6, amount);
   return amount / (limit.kind == SearchLimit::kNodes ? 5e5 : 1e3);
 }

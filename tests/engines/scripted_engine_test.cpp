@@ -50,6 +50,8 @@ TEST_F(ScriptedEngine, OnlyTheBestMovesGetTheWholeDepth) {
     EXPECT_GE(depths(lines)[3], 10);
     EXPECT_EQ(query({lines})["score"].get<int>() % 100, -7);
   }
+  grow(Words{"scores-without-lines"} + scripted("lines=1 fault=terse") + root);
+  EXPECT_EQ(dump("scores-without-lines"), dump("1"));
 }
 
 TEST_F(ScriptedEngine, NoiseIsPassedOverAndAFaultThatARestartCuresLeavesNoTrace) {

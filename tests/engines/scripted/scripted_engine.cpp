@@ -55,11 +55,13 @@ void search(const std::string& fen, int depth, std::size_t lines) {
   if (fault == "illegal") moves.front().second = "a1a1";
   if (fault == "garbage") std::cout << "\x01\xff\ninfo depth 1 score cp 1x2 pv " << best << '\n';
   if (fault == "noise") std::cout << "\xff\r\n\ninfo string score cp 9 pv a1a1\ninfo nodes 5\n";
-  for (std::size_t i = 0; i < moves.size(); ++i) {
+  for (std::size_t i = 0; i < moves.size() && fault != "terse"; ++i) {
     std::cout << "info multipv " << i + 1 << " score cp " << moves[i].first
               << (fault == "bounds" ? " lowerbound" : "") << " depth " << depth << " pv "
               << moves[i].second << (fault == "noise" ? " \r\n" : "\n");
   }
+  if (fault == "terse" && lines == 1)
+    std::cout << "info score cp " << moves[0].first << " depth " << depth << '\n';
   if (fault == "crash") {
     std::cout.flush();
     std::cerr << "out of cheese\n";
