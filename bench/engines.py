@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterator
 
 from harness import SHARED_DATA, Bench, Row, at_least, tool
-from strength import SUITE, points_by_move
+from strength import SUITE, per_cent, problems
 
 MATES = SHARED_DATA / "epd" / "mates"
 MATE = 16_000
@@ -42,25 +42,20 @@ def stockfish_tree(bench: Bench) -> Iterator[Row]:
     if not SUITE.exists():
         yield Row("a tree grown with Stockfish", f"skipped: {SUITE.name} is absent")
         return
-    problems = spread(SUITE.read_text().strip().splitlines(), bench.scaled(100))
+    lines = spread(problems(), bench.scaled(100))
     job = ["--engine", tool("stockfish"), "--depth", "6", "--engines", "1", "--positions", "5k"]
-    points = [0, 0, 0]
+    alone, grown, equal = [], [], []
     seconds = 0.0
-    for line in problems:
-        fen, tree = fen_of(line), bench.fresh("tree")
-        took = bench.banyan("grow", tree, "--root", fen, *job, "--json").json()["search_seconds"]
-        seconds += took
-        moves = [
-            plain_search(fen, "depth 6"),
-            bench.banyan("query", tree, "--json").json()["best"],
-            plain_search(fen, f"movetime {round(1000 * took)}"),
-        ]
-        for i, move in enumerate(moves):
-            points[i] += points_by_move(line).get(move, 0)
-    alone, grown, equal = (10 * total / len(problems) for total in points)
-    yield Row(f"points on {len(problems)} STS positions, Stockfish at depth 6", f"{alone:.1f}%")
-    yield Row("a tree of 5k positions grown with it", f"{grown:.1f}%", "more", grown > alone)
-    yield Row(f"one plain search of equal time, {seconds / len(problems):.2f} s", f"{equal:.1f}%")
+    for fen in map(fen_of, lines):
+        report = bench.banyan("grow", bench.fresh("tree"), "--root", fen, *job, "--json").json()
+        seconds += report["search_seconds"] / len(lines)
+        alone.append(plain_search(fen, "depth 6"))
+        grown.append(report["root_move"])
+        equal.append(plain_search(fen, f"movetime {round(1000 * report['search_seconds'])}"))
+    base, tree, peer = (per_cent(lines, moves) for moves in (alone, grown, equal))
+    yield Row(f"points on {len(lines)} STS positions, Stockfish at depth 6", f"{base:.1f}%")
+    yield Row("a tree of 5k positions grown with it", f"{tree:.1f}%", "more", tree > base)
+    yield Row(f"one plain search of equal time, {seconds:.2f} s", f"{peer:.1f}%")
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -86,10 +81,10 @@ def mate_rows(bench: Bench) -> Iterator[Row]:
     too_short = 0
     for moves, target in ((1, 100), (2, 100), (3, 80)):
         lines = re.findall(r".+", (MATES / f"mate{moves}.epd").read_text())
-        problems = spread(lines, bench.scaled(len(lines)))
+        chosen = spread(lines, bench.scaled(len(lines)))
         truth = MATE + 1 - 2 * moves
-        scores = [solve(bench, fen_of(line), truth) for line in problems]
+        scores = [solve(bench, fen_of(line), truth) for line in chosen]
         too_short += sum(score > truth for score in scores)
-        name = f"{len(problems)} mates in {moves}, solved within 2M positions"
-        yield at_least(name, 100 * scores.count(truth) / len(problems), target, "%")
+        name = f"{len(chosen)} mates in {moves}, solved within 2M positions"
+        yield at_least(name, 100 * scores.count(truth) / len(chosen), target, "%")
     yield Row("mates claimed shorter than the truth", str(too_short), "0", too_short == 0)

@@ -73,7 +73,7 @@ class LastingFault : public ScriptedEngine, public testing::WithParamInterface<F
 
 TEST_P(LastingFault, EndsTheRunWithAMessageAndNoWrongScore) {
   const auto& [fault, message, ranks] = GetParam();
-  const std::string timeout = fault == "hang" ? "0.7s" : "60s";
+  const std::string timeout = fault == "hang" ? "1.5s" : "60s";
   here.write("broken", "");
   const Outcome outcome =
       try_to_grow(Words{"tree", "--positions", "400", "--engine-timeout", timeout} +
@@ -117,10 +117,10 @@ TEST_F(ScriptedEngine, NeitherAStopNorAKillRepeatsASearchOrLeavesAnEngine) {
     here.write("log", "");
     here.write("slow", "");
     // Through a shell, so that the engine is a grandchild; it hangs, deaf to the end of its input.
-    Process job =
-        start(banyan({"grow", tree, "--positions", "400", "--engines", "1", "--depth", "8",
-                      "--engine-timeout", "1h", "--engine",
-                      "sh -c '" SCRIPTED_ENGINE " log=log while=slow after=20 fault=hang; :'"}));
+    const std::string engine =
+        "sh -c '" SCRIPTED_ENGINE " log=log while=slow after=20 fault=hang; :'";
+    Process job = start(banyan({"grow", tree, "--positions", "400", "--engines", "1", "--depth",
+                                "8", "--engine-timeout", "1h", "--engine", engine}));
     constexpr std::size_t kEntryBytes = 24 + 1 + 2 * 20 + 8;
     wait_until("nine searches are journalled", [&] {
       std::error_code absent;
