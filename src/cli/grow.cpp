@@ -14,12 +14,13 @@ namespace banyan::cli {
 namespace {
 
 /// Indexed by StopReason.
-constexpr std::array kEndings{"The target is reached.",
-                              "The time is up. Run the command again to go on.",
-                              "Stopped on request. Run the command again to go on.",
-                              "Memory is full. To go on, use more nodes or raise --memory.",
-                              "A partition has no addresses left: the tree cannot grow further.",
-                              "No open leaf is left: the scores are final."};
+constexpr std::array kEndings{
+    "The target is reached.",
+    "The time is up. Run the command again to go on.",
+    "Stopped on request. Run the command again to go on.",
+    "Memory is full. To go on, use more nodes or raise --memory.",
+    "A partition has no addresses left. Run `banyan widen`, if you have not.",
+    "No open leaf is left: the scores are final."};
 
 std::uint64_t parse_positive_count(const std::string& text) {
   const std::uint64_t count = parse_count(text);

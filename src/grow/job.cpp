@@ -87,11 +87,11 @@ class Job {
   [[nodiscard]] StopReason cannot_start(StopReason reason, bool has_new_roots) const {
     if (!has_new_roots) return reason;
     const bool is_memory = reason == StopReason::kMemory;
-    throw SharedError{
-        Error{Fault::kMachine,
-              fmt::format("{}: cannot add the roots: the tree has used up its {}",
-                          request_.tree.string(), is_memory ? "memory" : "addresses"),
-              is_memory ? "Use more nodes, or raise --memory." : "Start a new tree."}};
+    throw SharedError{Error{Fault::kMachine,
+                            fmt::format("{}: cannot add the roots: the tree has used up its {}",
+                                        request_.tree.string(), is_memory ? "memory" : "addresses"),
+                            is_memory ? "Use more nodes, or raise --memory."
+                                      : "Run `banyan widen`, or start a new tree."}};
   }
 
   /// One round, and what is due before it.

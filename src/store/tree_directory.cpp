@@ -15,7 +15,6 @@ namespace fs = std::filesystem;
 constexpr std::string_view kPrefix = "checkpoint-";
 constexpr std::string_view kDraftSuffix = ".partial";
 constexpr std::string_view kOrphansPrefix = "orphans-";
-constexpr const char* kSnapshots = "snapshots.h5";
 constexpr std::size_t kCheckpointsKept = 2;
 
 std::vector<std::string> names_in(const Path& directory) {
@@ -28,7 +27,7 @@ std::vector<std::string> names_in(const Path& directory) {
 
 bool is_draft(std::string_view name) {
   return name.ends_with(kDraftSuffix) &&
-         (name.starts_with(kPrefix) || name.starts_with(kSnapshots));
+         (name.starts_with(kPrefix) || name.starts_with(TreeDirectory::kSnapshots));
 }
 
 std::string read_stored(const Path& file) {
@@ -163,10 +162,14 @@ void TreeDirectory::commit(const Manifest& manifest, const History& history) con
   rename_durably(snapshots, path_ / kSnapshots);
 }
 
-void TreeDirectory::publish(const Manifest& manifest, const History& history) const {
+bool TreeDirectory::is_published(const Manifest& manifest, const History& history) const {
   const Path file = path_ / kSnapshots;
-  const std::string image = snapshots_file_image(manifest, history);
-  if (!fs::exists(file) || read_file(file) != image) replace_file(file, image);
+  return fs::exists(file) && read_file(file) == snapshots_file_image(manifest, history);
+}
+
+void TreeDirectory::publish(const Manifest& manifest, const History& history) const {
+  if (is_published(manifest, history)) return;
+  replace_file(path_ / kSnapshots, snapshots_file_image(manifest, history));
 }
 
 void TreeDirectory::discard(const Manifest& manifest) const {

@@ -13,6 +13,8 @@ std::unique_ptr<Command> status_command();
 std::unique_ptr<Command> query_command();
 std::unique_ptr<Command> dump_command();
 std::unique_ptr<Command> inspect_command();
+std::unique_ptr<Command> cleanup_command();
+std::unique_ptr<Command> widen_command();
 std::unique_ptr<Command> report_command();
 std::unique_ptr<Command> book_command();
 std::unique_ptr<Command> book_make_command();

@@ -1,9 +1,41 @@
 #pragma once
 
+#include <functional>
+
 #include "banyan/grow/live_tree.hpp"
-#include "banyan/store/tree_directory.hpp"
+#include "banyan/store/part_writer.hpp"
+#include "banyan/store/tree_view.hpp"
 
 namespace banyan {
+
+/// The next checkpoint, while it is being written. Unless it is committed it leaves no trace.
+/// Every method is collective.
+class Draft {
+ public:
+  /// The manifest starts as a copy of the last, under a new number and stamp.
+  Draft(const Comm& comm, const TreeDirectory& directory, Manifest last);
+  Draft(const Draft&) = delete;
+  Draft& operator=(const Draft&) = delete;
+  ~Draft();
+
+  [[nodiscard]] Manifest& manifest() { return manifest_; }
+  [[nodiscard]] Path folder() const { return directory_.draft(manifest_); }
+
+  /// Each rank writes one part file, at the path that it is given.
+  void write_parts(const std::function<PartSummary(const Path&)>& write);
+  void write_parts(const LiveTree& tree);
+  /// Takes over the leader's `files`, after the parts. It copies only where there are no links.
+  void carry(std::span<const Path> files) const;
+  /// The same for the orphans of the last checkpoint.
+  void carry_orphans() const;
+  /// Makes it the tree. Only the leader's `history` is used.
+  void commit(const History& history) const;
+
+ private:
+  const Comm& comm_;
+  const TreeDirectory& directory_;
+  Manifest manifest_;
+};
 
 /// Collective. Writes the next checkpoint, and updates `manifest` to describe it. Only the leader's
 /// `history` is used. On failure the directory is as it was.
@@ -12,5 +44,13 @@ void save_checkpoint(const LiveTree& tree, const TreeDirectory& directory, Manif
 
 /// Collective. Fills an empty tree from a checkpoint that any number of ranks wrote.
 void load_checkpoint(LiveTree& tree, const TreeDirectory& directory, const Manifest& manifest);
+
+/// Sees each block, in the order of their addresses, before it is loaded. It may put leaves in the
+/// place of links, and returns false to leave the block out.
+using EditBlock = std::function<bool(const StoredBlock& block, std::span<Leaf> leaves)>;
+
+/// Collective. Adds blocks, links and the checkpoint's counts to an empty tree, which then finds
+/// no position until its shard is indexed.
+void load_share(LiveTree& tree, const TreeView& share, const EditBlock& edit = {});
 
 }  // namespace banyan

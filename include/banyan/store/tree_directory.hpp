@@ -14,6 +14,7 @@ class TreeDirectory {
   /// The same bytes. A tree's roots and settings are nowhere else.
   static constexpr const char* kSpareManifest = "spare-manifest";
   static constexpr const char* kHistory = "history";
+  static constexpr const char* kSnapshots = "snapshots.h5";
 
   explicit TreeDirectory(Path path) : path_{std::move(path)} {}
 
@@ -44,7 +45,9 @@ class TreeDirectory {
 
   /// Makes the draft, whose part files must be durable, the newest checkpoint.
   void commit(const Manifest& manifest, const History& history) const;
-  /// Rebuilds snapshots.h5, unless it already holds just these rows.
+  /// Whether snapshots.h5 holds just these rows.
+  [[nodiscard]] bool is_published(const Manifest& manifest, const History& history) const;
+  /// Rebuilds snapshots.h5, unless it does.
   void publish(const Manifest& manifest, const History& history) const;
   /// Removes what a failed attempt at this checkpoint has left.
   void discard(const Manifest& manifest) const;
