@@ -19,6 +19,18 @@ bool is_possible(Layout layout, Record record) {
          std::abs(leaf.score()) <= kMate;
 }
 
+bool are_possible(Layout layout, std::span<const Record> records) {
+  // Nearly all are links and estimates, which pass without a branch.
+  int unusual = 0;
+  for (const Record record : records) {
+    const auto below_size = static_cast<unsigned>(std::abs(Layout::score(record)) - 1);
+    unusual +=
+        int{layout.is_leaf(record)} - (int{layout.is_open(record)} & int{below_size < kMate});
+  }
+  return unusual == 0 ||
+         std::ranges::all_of(records, [&](Record record) { return is_possible(layout, record); });
+}
+
 class DeepCheck {
  public:
   DeepCheck(const Comm& comm, const TreeView& share, Problems& problems)
@@ -59,14 +71,20 @@ class DeepCheck {
       problems_.add(share_, partition, block.entry, std::string{examined.flaw});
     }
     Score lowest = Node::kNoLeaf;
-    for (std::size_t i = 0; i < block.records.size(); ++i) {
+    std::array<std::uint8_t, 256> linked;
+    std::size_t count = 0;
+    std::uint8_t move = 0;
+    for (const Layout layout = layout_; const Record record : block.records) {
+      const int is_link = layout.is_leaf(record) ? 0 : 1;
+      lowest = std::min<int>(lowest, Layout::score(record) + (is_link << 16));
+      linked[count] = move++;
+      count += is_link;
+    }
+    for (const std::uint8_t i : std::span{linked}.first(count)) {
       const Record record = block.records[i];
-      if (layout_.is_leaf(record)) {
-        lowest = std::min(lowest, Layout::score(record));
-        continue;
-      }
       inquiry_.ask(layout_.first_child(record), static_cast<std::uint32_t>(links_.size()));
-      WaitingLink& link = links_.emplace_back(WaitingLink{record});
+      WaitingLink& link = links_.emplace_back();
+      link.record = record;
       if (!examined.flaw.empty()) continue;
       link.move = examined.moves[i];
       link.fingerprint = LinkGraph::fingerprint(pack(examined.position->after(*link.move)));
@@ -163,12 +181,9 @@ ExaminedBlock::ExaminedBlock(const Manifest& manifest, Partition partition,
     return;
   }
   moves = legal_moves(*position);
-  const auto is_sound = [&](Record record) {
-    return is_possible(manifest.settings.layout, record);
-  };
   if (moves.empty() || moves.size() != block.records.size()) {
     flaw = "its records are not one for each legal move";
-  } else if (!std::ranges::all_of(block.records, is_sound)) {
+  } else if (!are_possible(manifest.settings.layout, block.records)) {
     flaw = "it holds an impossible leaf";
   } else if (block.entry->evaluator >= manifest.evaluators.size()) {
     flaw = "it names an evaluator that the tree does not have";

@@ -52,6 +52,10 @@ class Layout {
   [[nodiscard]] constexpr bool is_leaf(Record record) const {
     return bits(record) >= ~mask(address_shift());
   }
+  /// A leaf that holds an estimate.
+  [[nodiscard]] constexpr bool is_open(Record record) const {
+    return (bits(record) | mask(score_bits_)) == bits(leaf(Leaf::open(-1)));
+  }
   /// Every score fits 15 bits, so both layouts are read alike.
   [[nodiscard]] static constexpr Score score(Record record) {
     return static_cast<Score>(static_cast<std::int16_t>(bits(record) << 1) >> 1);
