@@ -75,8 +75,7 @@ class Corruptions : public UpkeepTest {
 };
 
 TEST_F(Corruptions, EachOfAThousandIsReportedOrHarmless) {
-  grow_in_three_parts(kStart, "3k");
-  fs::remove(part(1));
+  grow_and_forget_a_root();
   ASSERT_GT(json(banyan({"inspect", "tree", "--repair", "--threads", "8"}))["orphan_records"], 0);
   fs::remove_all(here / "tree/damaged-000002");
   ASSERT_EQ(run(banyan({"widen", "tree", "--threads", "8"})).exit_code, 0);

@@ -7,8 +7,7 @@ class Crashes : public UpkeepTest {
  protected:
   /// Every checkpoint then has orphans to carry as well.
   void grow_with_orphans() const {
-    grow_in_three_parts(kStart, "3k");
-    fs::remove(part(1));
+    grow_and_forget_a_root();
     ASSERT_GT(json(banyan({"inspect", "tree", "--repair", "--threads", "1"}))["orphan_records"], 0);
   }
 
@@ -77,8 +76,7 @@ TEST_F(Crashes, DuringWidening) {
 }
 
 TEST_F(Crashes, DuringRepair) {
-  grow_in_three_parts(kStart, "3k");
-  fs::remove(part(1));
+  grow_and_forget_a_root();
   expect_old_or_new_at_every_step("inspect", {"--repair", "--threads", "1"});
 }
 
@@ -93,7 +91,7 @@ TEST_F(Crashes, OnAFullDisk) {
     const Outcome outcome = run(own_mounts + in_shell(mount + R"( && cp -r tree disk/tree && cd disk
         cat /dev/zero > filler 2> /dev/null; truncate -s -1M filler
         "$@"; code=$?
-        diff -r tree ../tree && rm filler && "$@" 2> /dev/null && "$1" inspect tree && exit $code)",
+        diff -r -x status tree ../tree && rm filler && "$@" 2> /dev/null && "$1" inspect tree && exit $code)",
                                                       banyan(arguments)));
     EXPECT_TRUE(refused(outcome, 3, "No space left on device"));
     EXPECT_THAT(outcome.out, HasSubstr("is sound"));

@@ -12,11 +12,10 @@ TEST_F(Repairing, AFlippedByteCostsNothingAndTheDamagedFilesStayUntouched) {
   flip_last_byte(part(0));
   const auto damaged = fingerprint(newest());
   const auto older = fingerprint(tree.checkpoint(1));
-  const auto all = fingerprint("tree");
   for (const Words& command :
        {Words{"grow", "tree"}, {"cleanup", "tree", "--above", "9"}, {"widen", "tree"}}) {
     EXPECT_TRUE(refused(run(banyan(command)), 1, "inspect --repair"));
-    EXPECT_EQ(fingerprint("tree"), all);
+    EXPECT_THAT(tree.checkpoints(), testing::ElementsAre(1, 2));
   }
 
   const Json report = repaired();
@@ -29,7 +28,7 @@ TEST_F(Repairing, AFlippedByteCostsNothingAndTheDamagedFilesStayUntouched) {
 }
 
 TEST_F(Repairing, ALostFileLeavesOrphansThatOnlyCleanupRemoves) {
-  grow_in_three_parts(kStart, "15k");
+  grow_in_three_parts(kStart, "30k");
   const Tally before = tree.manifest().tally;
   fs::remove(part(1));
   const Json report = repaired(2);

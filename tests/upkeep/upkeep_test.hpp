@@ -36,6 +36,14 @@ class UpkeepTest : public ProgramTest {
     fs::remove_all(tree.checkpoint(1));
   }
 
+  /// Damages a tree so that a repair is sure to isolate orphans: its manifest forgets a root.
+  void grow_and_forget_a_root() const {
+    grow({"tree", "--root", kStart, "--root", kMiddlegame, "--positions", "3k"});
+    Manifest manifest = tree.manifest();
+    manifest.roots.pop_back();
+    write_manifest(manifest);
+  }
+
   /// Rewrites the newest checkpoint with sound checksums, as a faulty program would.
   void rewrite(const std::function<void(Partition, Contents&)>& edit, int parts = 1) const {
     const TreeView view{tree};
