@@ -76,10 +76,20 @@ def stockfish_nodes_a_second() -> int:
 
 
 @dataclass(frozen=True)
+class BigTree:
+    """Shared by the sections, so none may change it."""
+
+    path: Path
+    checkpoint: Path  # The newest.
+    growth_seconds: float | None  # On two ranks; unknown if no benchmark grew it.
+
+
+@dataclass(frozen=True)
 class Bench:
     program: Path
     scratch: Path
     scale: float  # Of every input's size. The targets are for 1.
+    big_tree_path: Path | None = None
 
     def banyan(self, *arguments: str | Path, ranks: int = 1) -> Run:
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
@@ -88,6 +98,16 @@ class Bench:
     def fresh(self, name: str) -> Path:
         shutil.rmtree(self.scratch / name, ignore_errors=True)
         return self.scratch / name
+
+    def big_tree(self) -> BigTree:
+        """A billion positions from the start position, grown on first use."""
+        path = self.big_tree_path or self.scratch / "big-tree"
+        timing = path / "growth-seconds"
+        if not path.exists():
+            growth = self.banyan("grow", path, "--positions", str(self.scaled(10**9)), ranks=2)
+            timing.write_text(str(growth.seconds))
+        seconds = float(timing.read_text()) if timing.exists() else None
+        return BigTree(path, max(path.glob("checkpoint-*[0-9]")), seconds)
 
     def scaled(self, size: int) -> int:
         return max(1, round(size * self.scale))

@@ -10,6 +10,7 @@ import engines
 import growth
 import scaling
 import strength
+import upkeep
 from harness import SOURCE, Bench
 
 SECTIONS = {
@@ -20,6 +21,7 @@ SECTIONS = {
     "engines": engines.rows,
     "mates": engines.mate_rows,
     "depth": strength.rows_after_growth,
+    "upkeep": upkeep.rows,
 }
 
 
@@ -29,13 +31,14 @@ def main() -> None:
     parser.add_argument("--program", type=Path, default=SOURCE / "build" / "banyan")
     parser.add_argument("--scratch", type=Path, default="/var/tmp", help="a folder on a real disk")
     parser.add_argument("--scale", type=float, default=1, help="multiplies every input's size")
+    parser.add_argument("--big-tree", type=Path, help="a tree to reuse, or to grow there and keep")
     options = parser.parse_args()
     if unknown := set(options.sections) - SECTIONS.keys():
         parser.error(f"no such section: {', '.join(sorted(unknown))}")
 
     print("| benchmark | measured | target | |\n|---|--:|---|---|")
     with tempfile.TemporaryDirectory(dir=options.scratch) as scratch:
-        bench = Bench(options.program, Path(scratch), options.scale)
+        bench = Bench(options.program, Path(scratch), options.scale, options.big_tree)
         for name in options.sections or SECTIONS:
             for row in SECTIONS[name](bench):
                 verdict = {True: "met", False: "missed", None: ""}[row.met]

@@ -22,7 +22,7 @@ class Crashes : public UpkeepTest {
     fs::remove_all(tree.path());
     fs::copy(here / "start", tree.path(),
              fs::copy_options::recursive | fs::copy_options::create_hard_links);
-    return run(Words{"env", "LD_PRELOAD=" BANYAN_FAULT_SHIM,
+    return run(Words{"env", "LD_PRELOAD=" + std::string{BANYAN_FAULT_SHIM},
                      "ASAN_OPTIONS=verify_asan_link_order=0",
                      "FAULT_FOLDER=" + tree.path().string(), "FAULT_KIND=" + kind,
                      "FAULT_STEP=" + std::to_string(step)} +
