@@ -4,7 +4,7 @@
 
 namespace banyan {
 
-Draft::Draft(const Comm& comm, const TreeDirectory& directory, Manifest last)
+CheckpointDraft::CheckpointDraft(const Comm& comm, const TreeDirectory& directory, Manifest last)
     : comm_{comm}, directory_{directory}, manifest_{std::move(last)} {
   std::random_device entropy;
   manifest_.number += 1;
@@ -12,11 +12,11 @@ Draft::Draft(const Comm& comm, const TreeDirectory& directory, Manifest last)
   comm.broadcast(manifest_.stamp);
 }
 
-Draft::~Draft() {
+CheckpointDraft::~CheckpointDraft() {
   if (comm_.is_leader()) directory_.discard(manifest_);
 }
 
-void Draft::write_parts(const std::function<PartSummary(const Path&)>& write) {
+void CheckpointDraft::write_parts(const std::function<PartSummary(const Path&)>& write) {
   comm_.on_leader([&] { make_directory(folder()); });
   PartSummary part{};
   comm_.together([&] { part = write(folder() / TreeDirectory::part_name(comm_.rank())); });
@@ -26,12 +26,12 @@ void Draft::write_parts(const std::function<PartSummary(const Path&)>& write) {
   comm_.sum_each(manifest_.part_sizes);
 }
 
-void Draft::write_parts(const LiveTree& tree) {
+void CheckpointDraft::write_parts(const LiveTree& tree) {
   manifest_.tally = tree.total();
   write_parts([&](const Path& file) { return write_part(file, manifest_, tree.shard); });
 }
 
-void Draft::carry(std::span<const Path> files) const {
+void CheckpointDraft::carry(std::span<const Path> files) const {
   comm_.on_leader([&] {
     for (const Path& file : files) {
       const Path carried = folder() / file.filename();
@@ -45,20 +45,20 @@ void Draft::carry(std::span<const Path> files) const {
   });
 }
 
-void Draft::carry_orphans() const {
+void CheckpointDraft::carry_orphans() const {
   if (manifest_.tally[Tally::kOrphans] == 0) return;
   std::vector<Path> files;
   comm_.on_leader([&] { files = directory_.orphan_files(manifest_.number - 1); });
   carry(files);
 }
 
-void Draft::commit(const History& history) const {
+void CheckpointDraft::commit(const History& history) const {
   comm_.on_leader([&] { directory_.commit(manifest_, history); });
 }
 
 void save_checkpoint(const LiveTree& tree, const TreeDirectory& directory, Manifest& manifest,
                      const History& history) {
-  Draft draft{tree.comm, directory, manifest};
+  CheckpointDraft draft{tree.comm, directory, manifest};
   draft.write_parts(tree);
   draft.carry_orphans();
   draft.commit(history);

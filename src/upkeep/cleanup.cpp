@@ -67,7 +67,7 @@ CleanupResult clean_up(const Comm& comm, const TreeDirectory& directory,
   pruning.load(tree);
   if (comm.is_leader()) tree.tally[Tally::kOrphans] = 0;
 
-  Draft draft{comm, directory, before};
+  CheckpointDraft draft{comm, directory, before};
   draft.manifest().roots = roots;
   draft.write_parts(tree);
   add_cleanup_row(comm, draft, history);

@@ -20,7 +20,7 @@ History LockedTree::history(const Manifest& manifest) const {
   return history;
 }
 
-void LockedTree::commit(const Draft& draft, const History& history) const {
+void LockedTree::commit(const CheckpointDraft& draft, const History& history) const {
   comm_.on_leader([&] { lock_->require_held(); });
   draft.commit(history);
 }
@@ -36,7 +36,7 @@ void require_memory_for(const Comm& comm, const TreeDirectory& directory, const 
                           "Run the command under a launcher, on as many nodes as `grow` needs."}};
 }
 
-void add_cleanup_row(const Comm& comm, Draft& draft, History& history) {
+void add_cleanup_row(const Comm& comm, CheckpointDraft& draft, History& history) {
   comm.on_leader([&] {
     const Manifest& manifest = draft.manifest();
     const TreeView written{draft.folder(), manifest, {0, kPartitions}};

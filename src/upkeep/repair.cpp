@@ -53,7 +53,7 @@ class Repairer {
     if (found.is_manifest_borrowed)
       add_new_roots(manifest_.roots, parentless_positions(comm_, open(manifest_)));
 
-    Draft whole{comm_, directory_, manifest_};
+    CheckpointDraft whole{comm_, directory_, manifest_};
     write_all_that_is_left(whole);
     std::optional<TreeView> share;
     comm_.together([&] { share.emplace(whole.folder(), whole.manifest(), own_partitions(comm_)); });
@@ -62,7 +62,7 @@ class Repairer {
     if (result_.new_orphan_blocks == 0) {
       finish(whole);
     } else {
-      Draft reached{comm_, directory_, manifest_};
+      CheckpointDraft reached{comm_, directory_, manifest_};
       write_orphans_apart(reached, *share, pruning);
       finish(reached);
     }
@@ -88,7 +88,7 @@ class Repairer {
     return older.number > 0 ? std::optional{open(older)} : std::nullopt;
   }
 
-  void write_all_that_is_left(Draft& draft) {
+  void write_all_that_is_left(CheckpointDraft& draft) {
     LiveTree tree{comm_, manifest_.settings};
     const auto older = open_older();
     result_.blocks = rebuild(tree, open(manifest_), older ? &*older : nullptr);
@@ -103,7 +103,8 @@ class Repairer {
     tally[Tally::kOrphans] = result_.before.tally[Tally::kOrphans];
   }
 
-  void write_orphans_apart(Draft& draft, const TreeView& whole, const Pruning& pruning) const {
+  void write_orphans_apart(CheckpointDraft& draft, const TreeView& whole,
+                           const Pruning& pruning) const {
     LiveTree tree{comm_, manifest_.settings};
     pruning.load(tree);
     draft.write_parts(tree);
@@ -123,7 +124,7 @@ class Repairer {
     }
   }
 
-  void finish(Draft& draft) {
+  void finish(CheckpointDraft& draft) {
     History history = result_.before.history;
     comm_.on_leader([&] {
       result_.is_history_lost = history.empty();

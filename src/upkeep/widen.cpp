@@ -33,7 +33,7 @@ WidenResult widen(const Comm& comm, const TreeDirectory& directory) {
   const History history = locked.history(share.manifest());
   locked.tidy();
 
-  Draft draft{comm, directory, share.manifest()};
+  CheckpointDraft draft{comm, directory, share.manifest()};
   Settings& settings = draft.manifest().settings;
   settings.layout = Layout::wide();
   // A rehearsal's limit grows as the real one does.

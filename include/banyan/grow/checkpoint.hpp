@@ -10,13 +10,13 @@ namespace banyan {
 
 /// The next checkpoint, while it is being written. Unless it is committed it leaves no trace.
 /// Every method is collective.
-class Draft {
+class CheckpointDraft {
  public:
   /// The manifest starts as a copy of the last, under a new number and stamp.
-  Draft(const Comm& comm, const TreeDirectory& directory, Manifest last);
-  Draft(const Draft&) = delete;
-  Draft& operator=(const Draft&) = delete;
-  ~Draft();
+  CheckpointDraft(const Comm& comm, const TreeDirectory& directory, Manifest last);
+  CheckpointDraft(const CheckpointDraft&) = delete;
+  CheckpointDraft& operator=(const CheckpointDraft&) = delete;
+  ~CheckpointDraft();
 
   [[nodiscard]] Manifest& manifest() { return manifest_; }
   [[nodiscard]] Path folder() const { return directory_.draft(manifest_); }

@@ -13,7 +13,7 @@ class LockedTree {
   /// The leader's; empty on the other ranks.
   [[nodiscard]] History history(const Manifest& manifest) const;
   /// Makes the draft the tree, if the lock is still held.
-  void commit(const Draft& draft, const History& history) const;
+  void commit(const CheckpointDraft& draft, const History& history) const;
   /// Removes what killed jobs have left, and all checkpoints but the last two.
   void tidy() const;
 
@@ -27,6 +27,6 @@ class LockedTree {
 void require_memory_for(const Comm& comm, const TreeDirectory& directory, const Tally& total);
 
 /// Collective. Adds a row for the finished draft to the leader's history, marked as a cleanup.
-void add_cleanup_row(const Comm& comm, Draft& draft, History& history);
+void add_cleanup_row(const Comm& comm, CheckpointDraft& draft, History& history);
 
 }  // namespace banyan
