@@ -54,7 +54,7 @@ struct Locator : Counter {
 
   void add_from(Square from, Bitboard set) {
     const int place = count + std::popcount(set & (square_bit(wanted.to()) - 1));
-    index = (from == wanted.from()) & contains(set, wanted.to()) ? place : index;
+    index = from == wanted.from() && contains(set, wanted.to()) ? place : index;
     count += std::popcount(set);
   }
   void add_pawn_moves(int step, Bitboard set) { add_from(wanted.to() - step, set); }
