@@ -30,7 +30,7 @@ struct DrawGraph {
   std::vector<Edge> edges;
 };
 
-/// Collective. Holds some 50 bytes for each expanded position meanwhile, and none of the leaves.
+/// Collective. Meanwhile it holds the blocks and links, but no open leaf.
 [[nodiscard]] DrawGraph find_draws(const Comm& comm, const TreeView& share);
 
 /// Collective. Calls `post(item, mail)` for each item, and `receive` with what arrives, a batch at
