@@ -26,7 +26,7 @@ add_subdirectory(analysis)
 add_subdirectory(engines)
 add_subdirectory(scale)
 
-foreach(scenario survives stays_stopped)
+foreach(scenario survives stays_stopped cycles)
   add_test(NAME slurm.${scenario}
            COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/slurm/private-cluster
                    ${CMAKE_CURRENT_SOURCE_DIR}/slurm/scenarios $<TARGET_FILE:banyan> ${scenario})
