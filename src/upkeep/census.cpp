@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <array>
-#include <utility>
 
 namespace banyan {
 namespace {
@@ -24,6 +23,7 @@ class Counter {
       check_entry(number, entry, &entry == partition.blocks.data() ? nullptr : &entry - 1);
       count_scores(partition.block(entry));
     }
+    count_links_and_finals(partition.records);
     census_.tally[Tally::kExpanded] += partition.blocks.size();
     census_.tally[Tally::kStored] += in_blocks;
     census_.tally[Tally::kEmpty] += std::max(partition.records.size(), in_blocks) - in_blocks;
@@ -50,8 +50,6 @@ class Counter {
   }
 
   Census finish(const Comm& comm) {
-    digest_input(waiting_);
-    count_others();
     Tally& tally = census_.tally;
     std::uint64_t zeros = 0;
     for (const Color mover : {kWhite, kBlack}) {
@@ -76,7 +74,6 @@ class Counter {
 
  private:
   static constexpr int kScores = 1 << 15;
-  static constexpr std::size_t kOthersAtOnce = 256;
 
   static std::uint64_t hash(Record record) { return scramble(static_cast<std::uint64_t>(record)); }
 
@@ -91,33 +88,27 @@ class Counter {
     }
   }
 
-  /// Most records are open leaves, so the rest are set apart, without a branch, for later.
   void count_scores(const StoredBlock& block) {
-    DigestInput& input = inputs_[waiting_ ^= 1];
+    DigestInput input;
     input.position = block.entry->position;
     std::uint64_t* const counts = &by_score_[side_to_move(input.position)][kScores / 2];
+    Score* next = input.scores.data();
+    for (const Record record : block.records) ++counts[*next++ = Layout::score(record)];
+    census_.digest += input.digest(block.records.size());
+  }
+
+  /// Most records are open leaves, so the rest are first set apart without a branch.
+  void count_links_and_finals(std::span<const Record> records) {
     const Layout layout = layout_;
-    Score* score = input.scores.data();
-    Record* other = &others_[other_count_];
-    for (const Record record : block.records) {
-      ++counts[*score++ = Layout::score(record)];
-      *other = record;
-      other += layout.is_open(record) ? 0 : 1;
-    }
-    other_count_ = other - others_.data();
-    if (other_count_ >= kOthersAtOnce) count_others();
-    // One block late, since reading what has only just been written in small pieces stalls.
-    digest_input(waiting_ ^ 1);
-    waiting_moves_ = block.records.size();
-  }
-
-  void digest_input(int which) {
-    if (waiting_moves_) census_.digest += inputs_[which].digest(*waiting_moves_);
-  }
-
-  void count_others() {
-    for (const Record record : std::span{others_}.first(std::exchange(other_count_, 0))) {
-      count_link_or_final(record);
+    std::array<Record, 1024> others;
+    for (std::size_t start = 0; start < records.size(); start += others.size()) {
+      std::size_t found = 0;
+      for (const Record record :
+           records.subspan(start, std::min(others.size(), records.size() - start))) {
+        others[found] = record;
+        found += layout.is_open(record) ? 0 : 1;
+      }
+      for (const Record record : std::span{others}.first(found)) count_link_or_final(record);
     }
   }
 
@@ -141,11 +132,6 @@ class Counter {
   Layout layout_;
   Census census_;
   std::uint64_t link_balance_ = 0;
-  std::array<DigestInput, 2> inputs_;
-  int waiting_ = 0;  ///< The input that is not in the digest yet.
-  std::optional<std::size_t> waiting_moves_;
-  std::array<Record, kOthersAtOnce + 256> others_;
-  std::size_t other_count_ = 0;
   /// Records, by the side that moves into them and their score.
   std::vector<std::array<std::uint64_t, kScores>> by_score_{2};
 };
