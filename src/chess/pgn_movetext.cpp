@@ -49,6 +49,22 @@ bool is_null_move(std::string_view word) {
   return word == "--" || word == "Z0" || word == "0000" || word == "@@@@";
 }
 
+/// Some programs escape a brace, and others let a comment end in a backslash. It was an escape if
+/// another closing brace follows before the next comment or game.
+std::size_t comment_end(std::string_view rest) {
+  std::size_t close = rest.find('}');
+  while (close != std::string_view::npos && rest.substr(0, close).ends_with('\\')) {
+    std::size_t next = close;
+    do {
+      next = rest.find_first_of("{}[", next + 1);
+    } while (next != std::string_view::npos &&
+             (rest.substr(next - 1, 2) == "\\{" || rest.substr(next, 2) == "[%"));
+    if (next == std::string_view::npos || rest[next] != '}') break;
+    close = next;
+  }
+  return close;
+}
+
 }  // namespace
 
 void PgnReader::read_movetext() {
@@ -199,7 +215,7 @@ PgnReader::Step PgnReader::read_move(std::string_view word) {
 
 PgnReader::Step PgnReader::read_comment() {
   std::string_view comment{at_ + 1, end_};
-  comment = comment.substr(0, comment.find('}'));
+  comment = comment.substr(0, comment_end(comment));
   comment = comment.substr(0, comment.find("\n[Event \""));
   const char* close = comment.data() + comment.size();
   if (*close != '}') {

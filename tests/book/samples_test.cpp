@@ -94,6 +94,7 @@ TEST_F(Samples, OddFilesReadAsCleanOnes) {
     if (skipped.contains(row["file"])) {
       EXPECT_EQ(counts.skipped, skipped.at(row["file"]));
     } else {
+      EXPECT_EQ(counts.skipped, 0U) << row["file"];
       EXPECT_EQ(std::to_string(counts.plies), row["plies"]) << row["file"];
     }
   }
