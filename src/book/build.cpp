@@ -95,6 +95,11 @@ BuildReport BookBuilder::Work::finish() {
   const std::unique_ptr<BookWriter> writer = open_writer();
   merge_into(*writer);
   report_.entries = writer->finish(report_.notes);
+  if (options_.weighting != Weighting::kScore &&
+      (format_ == BookFormat::kHdf5 || format_ == BookFormat::kCtg)) {
+    report_.notes.emplace_back(
+        "--weights does not change the counts that this format keeps. Give it when making a .bin.");
+  }
   return report_;
 }
 

@@ -38,8 +38,24 @@ void read_epd_row(std::string_view row, int plies, ReadGame& game) {
   }
 }
 
+/// The forgiving reader of lines passes over variations and marks, so the PGN reader adds them.
+void add_annotations(std::string_view line, const PgnOptions& options, ReadGame& game) {
+  const std::string text =
+      fmt::format("[Variant \"{}\"]\n[FEN \"{}\"]\n{}", game.chess960 ? "Chess960" : "Standard",
+                  BookPosition{game.start}.fen(), line);
+  ReadGame annotated;
+  if (PgnReader{text, options}.next(annotated) && annotated.status == ReadGame::Status::kGood &&
+      annotated.main_line_plies() == game.main_line_plies()) {
+    game.moves = std::move(annotated.moves);
+    game.flaws = std::move(annotated.flaws);
+    game.variations_passed_over = annotated.variations_passed_over;
+  } else {
+    game.variations_passed_over = static_cast<int>(std::ranges::count(line, '('));
+  }
+}
+
 /// "1. e4 e5", or as in UCI "[position] (startpos | [fen] FEN) [moves ...]".
-void read_moves_row(std::string_view row, int plies, ReadGame& game) {
+void read_moves_row(std::string_view row, const PgnOptions& options, ReadGame& game) {
   for (const std::string_view word : {"position ", "fen "}) {
     if (row.starts_with(word)) row = text::trimmed(row.substr(word.size()));
   }
@@ -48,12 +64,13 @@ void read_moves_row(std::string_view row, int plies, ReadGame& game) {
     start_from(BookPosition::parse(row.substr(0, moves)), game);
     row.remove_prefix(std::min(moves + 6, row.size()));
   }
-  add_line(row, plies, game);
+  add_line(row, options.plies, game);
+  if (row.find_first_of("(!?$") != std::string_view::npos) add_annotations(row, options, game);
   const std::string_view last_word = row.substr(row.find_last_of(" \t,;") + 1);
   game.result = parse_result(last_word).value_or(GameResult::kUnknown);
 }
 
-void read_rows(const TextChunk& chunk, int plies, auto take) {
+void read_rows(const TextChunk& chunk, const PgnOptions& options, auto take) {
   ReadGame game;
   std::string_view rest = chunk.text;
   for (std::size_t line = 0; !rest.empty(); ++line) {
@@ -65,7 +82,12 @@ void read_rows(const TextChunk& chunk, int plies, auto take) {
     if (row.empty() || row.starts_with('#')) continue;
     game.clear();
     try {
-      (chunk.format == BookFormat::kEpd ? read_epd_row : read_moves_row)(row, plies, game);
+      if (chunk.format == BookFormat::kEpd) {
+        read_epd_row(row, options.plies, game);
+      } else {
+        read_moves_row(row, options, game);
+      }
+      for (ReadGame::Flaw& flaw : game.flaws) flaw.line = line;
     } catch (const Error& error) {
       const std::string_view message = error.what();
       game.status = ReadGame::Status::kBroken;
@@ -103,7 +125,7 @@ void read_chunk(const TextChunk& chunk, const PgnOptions& options, GameCounts& c
     counts.variations_passed_over += game.variations_passed_over;
     visit(game);
   };
-  if (chunk.format != BookFormat::kPgn) return read_rows(chunk, options.plies, take);
+  if (chunk.format != BookFormat::kPgn) return read_rows(chunk, options, take);
   PgnReader reader{chunk.text, options};
   for (ReadGame game; reader.next(game);) take(game);
   counts.stray_lines += reader.stray_lines();

@@ -22,6 +22,8 @@ class LinesWriter : public BookWriter {
     nodes_.push_back({entries[0].key, entries[0].place, edges_.size(), node.moves.size()});
     for (const BookMove& move : node.moves) {
       edges_.push_back({move.move, move.nag, *move.weight, move.games()});
+      const bool is_marked = format_ == BookFormat::kPgn && move.is_mistake();
+      unmarked_ += move.weight == 0U && !is_marked ? 1 : 0;
     }
   }
 
@@ -40,6 +42,7 @@ class LinesWriter : public BookWriter {
                              ? "PGN holds moves alone, with their weights and games as comments."
                              : "Lines of text hold moves alone, the heaviest first.");
     }
+    note_count(notes, "Moves that the book never plays, but that read back as playable", unmarked_);
     return edges_.size();
   }
 
@@ -157,6 +160,7 @@ class LinesWriter : public BookWriter {
   std::vector<Edge> edges_;
   BookPosition root_;
   std::vector<const Edge*> line_;
+  std::uint64_t unmarked_ = 0;
 };
 
 }  // namespace

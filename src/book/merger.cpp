@@ -132,17 +132,19 @@ void Merger::sort(KeyRange range) {
 void Merger::filter() {
   kept_.clear();
   for (auto first = order_.begin(); first != order_.end();) {
-    const Entry& lead = *first->second;
+    // The first input with a move here leads. A bare position stays only if none has one.
+    const Entry* lead = first->second;
     auto last = first;
     std::uint64_t total = 0;
-    for (; last != order_.end() && last->first == lead.key && last->second->place == lead.place;
+    for (; last != order_.end() && last->first == lead->key && last->second->place == lead->place;
          ++last) {
-      if (last->second->source == lead.source) total += last->second->facts.games();
+      if (lead->code == 0) lead = last->second;
+      if (last->second->source == lead->source) total += last->second->facts.games();
     }
     for (; first != last; ++first) {
       const Entry& sum = *first->second;
       const std::uint64_t games = sum.facts.games();
-      if (sum.source != lead.source || (sum.code == 0 && first + 1 != last)) continue;
+      if (sum.source != lead->source || (sum.code == 0 && first + 1 != last)) continue;
       const bool is_counted = games > 0 && !sum.facts.weight;
       if (is_counted && games < limits_.min_games) {
         dropped_.by_games += games;
@@ -151,6 +153,13 @@ void Merger::filter() {
         dropped_.by_share += games;
       } else {
         kept_.push_back(sum);
+        if (!limits_.first_input_wins) continue;
+        // The book remembers every input's learnt games, so it must keep what they taught.
+        for (const auto& [key, other] : std::span{first + 1, last}) {
+          if (other->code != sum.code) continue;
+          kept_.back().facts.played += other->facts.played;
+          kept_.back().facts.half_points += other->facts.half_points;
+        }
       }
     }
   }

@@ -123,6 +123,42 @@ TEST_F(Building, LearningCountsAGameOnceAndSurvivesAMerge) {
                       "plays in none"));
 }
 
+TEST_F(Building, TheFirstInputHidesNeitherMovesNorLearningOfTheNext) {
+  make_of("[White \"Bot\"]\n1. e4 e5 1-0", "old.h5");
+  EXPECT_EQ(json(banyan({"book", "learn", "old.h5", "games.pgn", "--player", "Bot"}))["learnt"], 1);
+  make_of("1. e4 1/2-1/2", "new.h5", {"old.h5", "--merge", "first"});
+  const Json e4 = probe("new.h5")["e4"];
+  EXPECT_EQ(e4["games"], 1);
+  EXPECT_EQ(e4["draws"], 1);
+  EXPECT_EQ(e4["played"], 1);
+
+  const std::string bare = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -\n";
+  here.write("bare.epd", bare);
+  make({"new.h5", "bare.epd", "old.h5", "--merge", "first"});
+  EXPECT_EQ(weights("new.h5", "e4"), (Weights{{"e5", 0}}));
+  make({"twice.epd", "bare.epd", "bare.epd", "--merge", "first"});
+  EXPECT_EQ(bytes("twice.epd"), bare);
+}
+
+TEST_F(Building, ABackslashEscapesABraceOnlyIfAnotherClosesTheComment) {
+  const std::string games = R"(1. e4 {a \{ b \} c \} d} e5 {C:\} 2. Nf3 {C:\} Nc6 *)";
+  for (const char* plies : {"1", "4"}) {
+    const Json report = make_of(games + "\n" + games, "b.bin", {"--plies", plies});
+    EXPECT_EQ(report["games"], 2);
+    EXPECT_EQ(report["entries"], std::stoi(plies));
+  }
+}
+
+TEST_F(Building, RowsOfMovesKeepTheirVariationsAndMarksOrSaySo) {
+  here.write("a.txt", "1. e4 e5 2. Nf3 (2. Bc4) (2. Qh5?)\n1. g4?\n");
+  EXPECT_EQ(make({"b.bin", "a.txt"})["variations_passed_over"], 2);
+  make({"b.h5", "a.txt", "--variations"});
+  EXPECT_EQ(weights("b.h5"), (Weights{{"e4", 1}, {"g4", 0}}));
+  EXPECT_EQ(weights("b.h5", "e4 e5"), (Weights{{"Nf3", 1}, {"Bc4", 1}, {"Qh5", 0}}));
+  EXPECT_THAT(try_make({"b.txt", "b.h5"}).err, HasSubstr("read back as playable: 2."));
+  EXPECT_THAT(try_make({"b.ctg", "b.h5", "--weights", "uniform"}).err, HasSubstr("--weights"));
+}
+
 TEST_F(Building, ReadsCompressedFilesAndRefusesTruncatedOnes) {
   make_of(joined(random_games(50, 20)), "plain.h5");
   make({"plain.h5", "games.pgn", "games.pgn"});
