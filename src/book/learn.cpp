@@ -121,4 +121,13 @@ LearnReport learn(const Path& book, std::span<const Path> games, std::string_vie
   return report;
 }
 
+bool holds_learning(const Path& book) {
+  try {
+    return format_of(book) == BookFormat::kHdf5 && std::filesystem::exists(book) &&
+           !Hdf5Book{book}.learnt_games().empty();
+  } catch (const Error&) {
+    return false;
+  }
+}
+
 }  // namespace banyan

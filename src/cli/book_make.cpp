@@ -1,6 +1,7 @@
 #include <fmt/core.h>
 
 #include "banyan/base/units.hpp"
+#include "banyan/book/learn.hpp"
 #include "banyan/cli/book_options.hpp"
 #include "banyan/cli/book_output.hpp"
 #include "banyan/cli/commands.hpp"
@@ -57,13 +58,15 @@ class BookMake : public Command {
          "Files of those formats; text may be .gz, .bz2 or .zst; - is standard input",
          [this](const std::string& text) { inputs_.emplace_back(text); }, true, true}};
     std::ranges::move(build_options(build_), std::back_inserter(all));
-    all.push_back(flag("--force", "Replace an existing .pgn, .epd or .txt output", force_));
+    all.push_back(
+        flag("--force", "Replace an existing text output, or a book that has learnt", force_));
     all.push_back(json_flag(json_));
     return all;
   }
 
   int run() override {
     protect_games();
+    protect_learning();
     const BuildReport report = build();
     tell_notes(report.notes);
     if (report.entries == 0) {
@@ -84,6 +87,17 @@ class BookMake : public Command {
     }
     throw bad_input(fmt::format("{}: the output exists, and may hold games", output_.string()),
                     "Name the output first and the inputs after it. To replace it, give --force.");
+  }
+
+  void protect_learning() const {
+    const auto is_output = [&](const Path& input) {
+      std::error_code ignored;
+      return std::filesystem::equivalent(input, output_, ignored);
+    };
+    if (force_ || std::ranges::any_of(inputs_, is_output) || !holds_learning(output_)) return;
+    throw bad_input(fmt::format("{}: the output exists, and holds what `book learn` recorded",
+                                output_.string()),
+                    "To keep that, name the book as an input too. To replace it, give --force.");
   }
 
   BuildReport build() {

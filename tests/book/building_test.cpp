@@ -112,6 +112,7 @@ TEST_F(Building, LearningCountsAGameOnceAndSurvivesAMerge) {
   here.write("match.pgn", win + win + "[White \"X\"]\n[Black \"Bot\"]\n1. e4 e5 1/2-1/2\n");
   const Words learn = banyan({"book", "learn", "b.h5", "match.pgn", "--player", "Bot"});
   EXPECT_EQ(json(learn)["learnt"], 3);
+  EXPECT_TRUE(refused(run(banyan({"book", "make", "b.h5", "games.pgn"})), 2, "as an input too"));
   make({"b.h5", "b.h5", "games.pgn"});
   EXPECT_EQ(json(learn)["learnt"], 0);
   const Json e4 = probe("b.h5")["e4"];
@@ -134,7 +135,7 @@ TEST_F(Building, TheFirstInputHidesNeitherMovesNorLearningOfTheNext) {
 
   const std::string bare = "rnbqkbnr/pppppppp/8/8/4P3/8/PPPP1PPP/RNBQKBNR b KQkq -\n";
   here.write("bare.epd", bare);
-  make({"new.h5", "bare.epd", "old.h5", "--merge", "first"});
+  make({"new.h5", "bare.epd", "old.h5", "--merge", "first", "--force"});
   EXPECT_EQ(weights("new.h5", "e4"), (Weights{{"e5", 0}}));
   make({"twice.epd", "bare.epd", "bare.epd", "--merge", "first"});
   EXPECT_EQ(bytes("twice.epd"), bare);

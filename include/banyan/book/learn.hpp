@@ -18,4 +18,7 @@ struct LearnReport : GameCounts {
 LearnReport learn(const Path& book, std::span<const Path> games, std::string_view player,
                   const Warn& warn);
 
+/// Whether `book` is a readable .h5 book that has learnt from games.
+[[nodiscard]] bool holds_learning(const Path& book);
+
 }  // namespace banyan
