@@ -14,14 +14,18 @@ Provenance provenance_of(const TreeView& tree, Position position, std::span<cons
     return manifest.settings.layout.as_leaf(record).is_estimate();
   };
   std::vector<std::string>& older = provenance.older;
+  bool has_estimates = false;
   for (const Move move : line) {
     const StoredBlock block = tree.find(position).value();
+    position = position.after(move);
+    // Nothing is left of its evaluator's work, and rescoring passes over it.
+    if (std::ranges::none_of(block.records, is_estimate)) continue;
     const std::string& name = manifest.evaluators.at(block.entry->evaluator);
-    if (name != manifest.evaluators.back() && std::ranges::any_of(block.records, is_estimate) &&
-        std::ranges::find(older, name) == older.end()) {
+    if (!has_estimates) provenance.scored_by = name;
+    has_estimates = true;
+    if (name != manifest.evaluators.back() && std::ranges::find(older, name) == older.end()) {
       older.push_back(name);
     }
-    position = position.after(move);
   }
   return provenance;
 }

@@ -55,6 +55,8 @@ TEST_F(Rescoring, GoesBestLinesFirstAndResumesToTheSameTree) {
   EXPECT_EQ(report["calculated_positions"], grown["calculated_positions"]);
   EXPECT_THAT(estimates("whole"), testing::ElementsAre(testing::Key(std::pair{1, 12})));
   expect_sound("whole");
+  // All the root's moves are expanded, so its own block had nothing to refresh.
+  EXPECT_EQ(query({"whole"})["evaluator"], "Scripted, depth 12 for every move");
 
   // The engine hangs in the third round. The scores keep their order, and so the best line stays.
   Process running =

@@ -10,7 +10,7 @@ namespace banyan {
 
 /// Whose estimates a verdict rests on.
 struct Provenance {
-  std::string scored_by;           ///< The evaluator of the position's own leaves.
+  std::string scored_by;           ///< Of its own estimates, or else the first on its best line.
   std::vector<std::string> older;  ///< Those on its best line that are no longer in use.
 };
 
