@@ -94,7 +94,10 @@ void UciEngine::new_game(Seconds patience) {
 
 std::string UciEngine::go(std::string_view position, std::string_view limits, Seconds patience,
                           const std::function<void(std::string_view)>& hear) {
-  send(fmt::format("position {}\ngo {}", position, limits));
+  // Whatever comes before `readyok` is left over from the last search, and must not answer this.
+  send(fmt::format("position {}\nisready", position));
+  await("readyok", patience, patience, [](std::string_view) {});
+  send(fmt::format("go {}", limits));
   const std::string answer = await("bestmove", patience, 30 * patience, hear);
   std::string_view words = answer;
   return std::string{take_word(words)};

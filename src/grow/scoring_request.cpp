@@ -9,6 +9,7 @@
 #include "banyan/eval/child_process.hpp"
 #include "banyan/eval/make_evaluator.hpp"
 #include "banyan/eval/tablebases.hpp"
+#include "banyan/grow/workers.hpp"
 
 namespace banyan {
 namespace {
@@ -105,7 +106,9 @@ Scoring settle_scoring(const ScoringRequest& request, const std::optional<Manife
                        bool chess960) {
   Scoring scoring = amended(existing ? existing->scoring : Scoring{}, request, !existing);
   scoring.name.clear();
-  scoring.name = make_evaluator(scoring, chess960, {request.engine_timeout})->name();
+  scoring.name = scoring.uses_engine()
+                     ? Workers{1, scoring, chess960, request.engine_timeout}.name()
+                     : make_evaluator(scoring, chess960)->name();
   return scoring;
 }
 

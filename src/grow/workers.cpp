@@ -1,6 +1,11 @@
 #include "banyan/grow/workers.hpp"
 
+#include <fmt/core.h>
+
 #include <utility>
+
+#include "banyan/base/error.hpp"
+#include "banyan/grow/signals.hpp"
 
 namespace banyan {
 
@@ -20,19 +25,33 @@ Workers::Workers(int count, const Scoring& scoring, bool chess960,
   };
   try {
     for (int i = 0; i < count; ++i) threads_.emplace_back(run);
-    std::unique_lock lock{mutex_};
-    has_news_.wait(lock, [&] { return started_ == count || failure_; });
-    if (failure_) std::rethrow_exception(failure_);
+    await_start(count, scoring);
   } catch (...) {
     abandon();
     throw;
   }
 }
 
+void Workers::await_start(int count, const Scoring& scoring) {
+  constexpr Seconds kBetweenLooks{0.1};
+  Seconds grace{5};  // In which a sound engine starts, so that its run stops in the usual way.
+  std::unique_lock lock{mutex_};
+  while (!has_news_.wait_for(lock, kBetweenLooks, [&] { return started_ == count || failure_; })) {
+    if (scoring.uses_engine() && stop_signal_received()) grace -= kBetweenLooks;
+    if (grace > Seconds{}) continue;
+    throw Error{
+        Fault::kMachine,
+        fmt::format("engine '{}': had not started when the run was stopped", scoring.command),
+        "Check that it is a UCI engine and runs on this machine."};
+  }
+  if (failure_) std::rethrow_exception(failure_);
+}
+
 void Workers::serve(Evaluator& evaluator) {
   const std::stop_token token = abandon_.get_token();
   std::unique_lock lock{mutex_};
   ++started_;
+  name_ = evaluator.name();
   has_news_.notify_all();
   while (has_buds_.wait(lock, token, [&] { return !waiting_.empty(); }) &&
          !token.stop_requested()) {

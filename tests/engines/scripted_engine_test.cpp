@@ -64,6 +64,14 @@ TEST_F(ScriptedEngine, NoiseIsPassedOverAndAFaultThatARestartCuresLeavesNoTrace)
   }
 }
 
+TEST_F(ScriptedEngine, ASecondAnswerIsNotTakenForThatOfTheNextSearch) {
+  for (const std::string lines : {"lines=1", "lines=256"}) {
+    grow(Words{lines + "-once", "--positions", "1"} + scripted(lines));
+    grow(Words{lines + "-twice", "--positions", "1"} + scripted(lines + " fault=twice"));
+    EXPECT_EQ(dump(lines + "-twice"), dump(lines + "-once")) << lines;
+  }
+}
+
 struct Failure {
   std::string fault;
   std::string message;
@@ -156,6 +164,15 @@ TEST_F(ScriptedEngine, AStopIsHonouredWhileTheRootsAreSearched) {
   const Json report = grow(job);
   EXPECT_EQ(report["expanded_positions"], 2);
   EXPECT_EQ(report["searches"], 1);
+}
+
+TEST_F(ScriptedEngine, AStopIsHonouredWhileAnEngineFailsToStart) {
+  Process running = start(banyan(
+      {"grow", "tree", "--engine-timeout", "1h", "--engine", "sh -c 'touch started; sleep 3600'"}));
+  wait_until("it has started", [&] { return std::filesystem::exists(here / "started"); });
+  running.signal(SIGINT);
+  EXPECT_TRUE(refused(running.finish(), 3, "had not started when the run was stopped"));
+  EXPECT_FALSE(std::filesystem::exists(here / "tree"));
 }
 
 TEST_F(ScriptedEngine, WorkGoesToTheFreeEngineWhoeverOwnsThePosition) {

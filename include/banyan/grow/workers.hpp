@@ -25,10 +25,12 @@ struct Searched {
 /// A rank's slow evaluators, each on a thread of its own, and the queue that feeds them.
 class Workers {
  public:
-  /// Returns once all have started, or throws why one has not.
+  /// Returns once all have started, or throws why one has not. A stop signal cuts the wait short.
   Workers(int count, const Scoring& scoring, bool chess960, std::optional<Seconds> engine_timeout);
   ~Workers() { abandon(); }
 
+  /// What the evaluators call themselves.
+  [[nodiscard]] const std::string& name() const { return name_; }
   void give(std::span<const Bud> buds);
   /// Removes up to `count` of the buds that no worker has begun.
   [[nodiscard]] std::vector<Bud> take_back(std::size_t count);
@@ -46,6 +48,7 @@ class Workers {
   [[nodiscard]] ScorerWork work() const;
 
  private:
+  void await_start(int count, const Scoring& scoring);
   void serve(Evaluator& evaluator);
 
   mutable std::mutex mutex_;
@@ -55,6 +58,7 @@ class Workers {
   std::vector<Searched> finished_;
   std::size_t load_ = 0;
   int started_ = 0;
+  std::string name_;
   ScorerWork work_;
   std::exception_ptr failure_;
   std::stop_source abandon_;

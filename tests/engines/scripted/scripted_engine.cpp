@@ -96,6 +96,9 @@ int main(int argc, char** argv) {
     if (line == "isready") std::cout << "readyok\n";
     if (line.starts_with("setoption name MultiPV")) lines = last_number();
     if (line.starts_with("position fen ")) fen = line.substr(line.find("fen ") + 4);
-    if (line.starts_with("go depth")) search(fen, last_number(), lines);
+    if (line.starts_with("go depth")) {
+      search(fen, last_number(), lines);
+      if (script["fault"] == "twice") search(fen, last_number(), lines);
+    }
   }
 }
