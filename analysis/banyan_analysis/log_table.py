@@ -25,6 +25,8 @@ HEADINGS = {
     "scheduled": r"scheduled",
 }
 REQUIRED = ("calculated_positions", "draws")
+# A remark such as "no cleanup yet" names one only to deny it.
+CLEANUP = re.compile(r"(?<!\bno )(?<!\bnot )(?<!\bwithout )\bclean(ed)?[- ]?up", re.IGNORECASE)
 LARGEST_BYTES = 64 << 20
 TITLE_ROWS = 50
 
@@ -84,7 +86,7 @@ def read_columns(path: Path) -> tuple[dict[str, Column], set[int]]:
             texts = [text.strip() for text in row] + [""] * len(header)
             if row == header:
                 continue
-            if re.search(r"\bclean(ed)?[- ]?up", " ".join(texts), re.IGNORECASE):
+            if any(CLEANUP.search(text) for text in texts):
                 remarked.add(len(columns["draws"].cells))
             if is_remark(texts, columns):
                 continue

@@ -76,3 +76,11 @@ def test_a_cleanup_starts_an_epoch(read, text):
     rows = read(text)
     assert list(rows["epoch"]) == [0, 0, 1, 1]
     assert list(rows["draws_per_billion"].isna()) == [True, False, True, False]
+
+
+def test_a_remark_that_denies_a_cleanup_marks_none(tmp_path):
+    remarks = ["", "No cleanup yet", "not cleaned up", "without clean-up", "Cleanup"]
+    lines = [f"{row + 1}000,{row},{remark}\n" for row, remark in enumerate(remarks)]
+    path = tmp_path / "remarks.csv"
+    path.write_text("positions,draws,notes\n" + "".join(lines))
+    assert list(snapshots(path)["cleanup"]) == [0, 0, 0, 0, 1]
