@@ -11,6 +11,7 @@ import growth
 import scaling
 import strength
 import upkeep
+import use
 from harness import SOURCE, Bench
 
 SECTIONS = {
@@ -22,6 +23,7 @@ SECTIONS = {
     "mates": engines.mate_rows,
     "depth": strength.rows_after_growth,
     "upkeep": upkeep.rows,
+    "use": use.rows,
 }
 
 

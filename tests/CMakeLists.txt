@@ -16,6 +16,7 @@ banyan_tests(store banyan_store)
 add_subdirectory(support)
 banyan_tests(book banyan_book banyan_test_harness)
 banyan_tests(cli banyan_test_harness)
+banyan_tests(use banyan_chess banyan_test_harness)
 
 add_library(fault_shim MODULE upkeep/shim/faults.cpp)
 target_link_libraries(fault_shim PRIVATE ${CMAKE_DL_LIBS})

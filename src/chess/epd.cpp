@@ -59,8 +59,9 @@ void read_operations(std::string_view rest, Epd& epd) {
   }
 }
 
-/// Like std::getline, for any of the three kinds of line end.
-bool read_line(std::istream& in, std::string& line) {
+}  // namespace
+
+bool read_text_line(std::istream& in, std::string& line) {
   line.clear();
   for (char c = 0; in.get(c);) {
     if (c == '\r' && in.peek() == '\n') in.ignore();
@@ -76,7 +77,15 @@ bool read_line(std::istream& in, std::string& line) {
   return !line.empty();
 }
 
-}  // namespace
+std::string row_content(std::string_view line) {
+  const std::string typed = text::as_typed(line);
+  const std::string_view content = text::trimmed(typed, kPadding);
+  if (content.empty() || is_comment(content)) return "";
+  // An operation's closing quote and semicolon are not padding.
+  const bool ends_operation =
+      typed.find(';', content.data() + content.size() - typed.data()) != std::string::npos;
+  return ends_operation ? typed.substr(content.data() - typed.data()) : std::string{content};
+}
 
 std::string_view Epd::operand(std::string_view opcode) const {
   const auto found = operations.find(opcode);
@@ -107,10 +116,9 @@ void for_each_epd(std::istream& in, std::string_view name, bool chess960,
                   const std::function<void(const Epd&)>& visit) {
   std::size_t number = 1;
   try {
-    for (std::string line; read_line(in, line); ++number) {
-      const std::string typed = text::as_typed(line);
-      const std::string_view content = text::trimmed(typed, kPadding);
-      if (content.empty() || is_comment(content)) continue;
+    for (std::string line; read_text_line(in, line); ++number) {
+      const std::string content = row_content(line);
+      if (content.empty()) continue;
       if (content.find('/') == std::string_view::npos) {
         throw bad_input(fmt::format("{} is not a FEN or EPD position", text::quote(content)),
                         "Start titles and other remarks with #.");

@@ -5,7 +5,7 @@ set_target_properties(CLI11::CLI11 tomlplusplus::tomlplusplus PROPERTIES IMPORTE
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(banyan ${sources})
 target_link_libraries(banyan PRIVATE banyan_grow banyan_upkeep CLI11::CLI11 tomlplusplus::tomlplusplus)
-target_link_libraries(banyan PRIVATE banyan_book)
+target_link_libraries(banyan PRIVATE banyan_book banyan_uci)
 set_target_properties(banyan PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 set_source_files_properties(arguments.cpp PROPERTIES
   COMPILE_DEFINITIONS BANYAN_VERSION="${PROJECT_VERSION}")

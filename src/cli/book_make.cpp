@@ -2,9 +2,11 @@
 
 #include "banyan/base/units.hpp"
 #include "banyan/book/learn.hpp"
+#include "banyan/book/verdicts.hpp"
 #include "banyan/cli/book_options.hpp"
 #include "banyan/cli/book_output.hpp"
 #include "banyan/cli/commands.hpp"
+#include "banyan/cli/limit_options.hpp"
 #include "banyan/cli/output.hpp"
 #include "banyan/cli/terminal.hpp"
 
@@ -58,6 +60,10 @@ class BookMake : public Command {
          "Files of those formats; text may be .gz, .bz2 or .zst; - is standard input",
          [this](const std::string& text) { inputs_.emplace_back(text); }, true, true}};
     std::ranges::move(build_options(build_), std::back_inserter(all));
+    all.push_back({"--tree", "DIR", "Weigh by this tree's scores too, and bar what it refutes",
+                   [this](const std::string& text) { tree_ = text; }});
+    all.push_back(centipawns_option(
+        "--margin", "With --tree: a move that loses more is refuted (default 50)", margin_));
     all.push_back(
         flag("--force", "Replace an existing text output, or a book that has learnt", force_));
     all.push_back(json_flag(json_));
@@ -107,6 +113,14 @@ class BookMake : public Command {
       bar.erase();
       tell(warning + '\n');
     };
+    if (margin_ && !tree_) throw bad_input("--margin needs a tree", "Add --tree DIR.");
+    std::optional<TreeView> tree;
+    if (tree_) {
+      tree.emplace(TreeDirectory{*tree_});
+      build_.revise = [&](BookNode& node) {
+        revise_by_tree(node, *tree, margin_.value_or(kRefutationMargin), build_.weighting);
+      };
+    }
     BookBuilder builder{output_, with_resources(build_)};
     builder.read(inputs_);
     return builder.finish();
@@ -134,6 +148,8 @@ class BookMake : public Command {
   Path output_;
   std::vector<Path> inputs_;
   BuildOptions build_{.threads = 0, .memory_bytes = 0};
+  std::optional<Path> tree_;
+  std::optional<int> margin_;
   bool force_ = false;
   bool json_ = false;
 };

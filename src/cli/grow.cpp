@@ -3,6 +3,7 @@
 #include <array>
 
 #include "banyan/cli/commands.hpp"
+#include "banyan/cli/limit_options.hpp"
 #include "banyan/cli/on_ranks.hpp"
 #include "banyan/cli/output.hpp"
 #include "banyan/cli/plan_text.hpp"
@@ -53,6 +54,12 @@ class Grow : public Command {
          [this](const std::string& fen) { request_.root_fens.push_back(fen); }, true},
         {"--roots", "FILE", "The same for each FEN or EPD line of a file",
          into(request_.roots_file, std::identity{})},
+        {"--focus", "FILE", "Add these games, and from now on grow evenly below their ends",
+         [this](const std::string& file) {
+           request_.line_files = {file};
+           request_.sets_focus = true;
+         }},
+        flag("--no-focus", "Drop the focus, and grow below every root again", request_.sets_focus),
         {"--positions", "N", "Stop when the tree has calculated this many in all (200M, 5B)",
          into(request_.positions, parse_count)},
         {"--time", "D", "Stop after this long (30s, 12h), then checkpoint",
@@ -85,6 +92,7 @@ class Grow : public Command {
 
   int run() override {
     catch_stop_signals();
+    request_.warn = tell_line;
     return run_on_ranks([this](const Comm& comm) {
       if (dry_run_) return print_plan(comm);
       ProgressPrinter progress{request_};
@@ -98,6 +106,9 @@ class Grow : public Command {
     });
   }
 
+ protected:
+  GrowRequest& request() { return request_; }
+
  private:
   [[nodiscard]] int print_plan(const Comm& comm) const {
     const Plan plan = plan_growth(comm, request_, [&](const GrowRequest& trial) {
@@ -109,13 +120,22 @@ class Grow : public Command {
   }
 
   void print_result(const JobResult& result, const ProgressPrinter& progress) const {
-    const std::string_view ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
+    std::string ending = kEndings.at(static_cast<std::size_t>(result.stopped_by));
+    if (result.line_positions_left > 0) {
+      ending += fmt::format(" Positions of the lines still to expand: {}.",
+                            with_commas(result.line_positions_left));
+    } else if (request_.ends_with_lines && result.stopped_by == StopReason::kTarget) {
+      ending = "Every line is in the tree.";
+    }
     const Manifest& manifest = result.manifest;
     const ScorerWork& work = result.work;
     if (json_) {
       std::string members =
           fmt::format(R"("stopped_by": "{}", "digest": "{:016x}", "run_seconds": {:.3f})",
                       name_of(result.stopped_by), manifest.digest, result.elapsed.count());
+      if (!request_.line_files.empty()) {
+        members += fmt::format(R"(, "line_positions_left": {})", result.line_positions_left);
+      }
       if (manifest.scoring.is_slow()) {
         members += fmt::format(
             R"(, "workers": {}, "searches": {}, "searches_recalled": {}, "search_seconds": {:.3f})",
@@ -147,8 +167,33 @@ class Grow : public Command {
   bool json_ = false;
 };
 
+/// A run of `grow` that ends once its lines are expanded.
+class Import : public Grow {
+ public:
+  Import() { request().ends_with_lines = true; }
+
+  [[nodiscard]] Description describe() const override {
+    return {"import", "Grow the lines of games or books into a tree, creating it if need be",
+            "banyan import tree repertoire.pgn --engine stockfish --depth 20", true};
+  }
+
+  std::vector<Option> options() override {
+    std::vector<Option> options = Grow::options();
+    std::erase_if(options, [](const Option& option) {
+      return option.name.ends_with("focus") || option.name == "--dry-run";
+    });
+    options.insert(
+        options.begin() + 1,
+        {{"input", "FILE", "Games or books, of any format",
+          [this](const std::string& file) { request().line_files.emplace_back(file); }, true, true},
+         plies_option("Only the first N half-moves of each line", request().line_plies)});
+    return options;
+  }
+};
+
 }  // namespace
 
 std::unique_ptr<Command> grow_command() { return std::make_unique<Grow>(); }
+std::unique_ptr<Command> import_command() { return std::make_unique<Import>(); }
 
 }  // namespace banyan::cli

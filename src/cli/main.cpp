@@ -13,11 +13,12 @@ namespace {
 
 /// Throws what every process of a launcher would throw alike.
 int run(int argc, char** argv) {
-  const std::array commands{grow_command(),      stop_command(),       status_command(),
-                            query_command(),     dump_command(),       inspect_command(),
-                            cleanup_command(),   widen_command(),      report_command(),
-                            book_command(),      book_make_command(),  book_probe_command(),
-                            book_dump_command(), book_learn_command(), perft_command()};
+  const std::array commands{
+      grow_command(),       stop_command(),       status_command(),     query_command(),
+      dump_command(),       inspect_command(),    cleanup_command(),    widen_command(),
+      report_command(),     import_command(),     export_command(),     uci_command(),
+      book_command(),       book_make_command(),  book_probe_command(), book_dump_command(),
+      book_learn_command(), book_audit_command(), perft_command()};
   Command* command = nullptr;
   try {
     command = parse_arguments(commands, argc, argv);

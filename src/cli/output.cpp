@@ -36,6 +36,8 @@ void finish_output() {
 
 void tell(std::string_view text) { std::fwrite(text.data(), 1, text.size(), stderr); }
 
+void tell_line(const std::string& line) { tell(line + '\n'); }
+
 int complain(const Error& error) {
   tell(fmt::format("banyan: {}\n", error.what()));
   return static_cast<int>(error.fault());
@@ -58,9 +60,16 @@ std::string json_string(std::string_view text) {
   return quoted + '"';
 }
 
+std::string moves_json(std::span<const Move> moves, bool chess960) {
+  std::string json = "[";
+  for (const Move move : moves) {
+    json.append(json.size() > 1 ? ", \"" : "\"").append(to_uci(move, chess960)) += '"';
+  }
+  return json + ']';
+}
+
 // FEN and UCI hold nothing that JSON escapes, and a dump is too large to build objects for.
-void append_json(std::string& out, const TreeView& tree, const Analysis& analysis,
-                 std::optional<std::span<const Move>> line) {
+void append_json(std::string& out, const TreeView& tree, const Analysis& analysis) {
   const bool chess960 = tree.manifest().settings.chess960;
   fmt::format_to(std::back_inserter(out),
                  R"({{"fen": "{}", {}"score": {}, "best": "{}", "moves": {{)",
@@ -72,11 +81,6 @@ void append_json(std::string& out, const TreeView& tree, const Analysis& analysi
                    to_uci(move.move, chess960), move.score);
   }
   out.replace(out.size() - 2, 2, "}");
-  if (line) {
-    out += R"(, "line": [)";
-    for (const Move move : *line) out += '"' + to_uci(move, chess960) + R"(", )";
-    out.replace(out.size() - 2, 2, "]");
-  }
   out += "}\n";
 }
 

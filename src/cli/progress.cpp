@@ -35,6 +35,19 @@ void ProgressPrinter::on_start(const JobStart& start) {
                     format_size(static_cast<double>(start.memory_free_per_rank))));
   }
   const Scoring& scoring = start.manifest.scoring;
+  if (start.line_positions > 0) {
+    const auto workers = static_cast<double>(std::max<std::uint64_t>(start.workers, start.ranks));
+    const Seconds time{static_cast<double>(start.line_positions) * scoring.typical_seconds() /
+                       workers};
+    say(fmt::format("The lines have {} new positions. With {} they should take about {}.",
+                    with_commas(start.line_positions), scoring.description(),
+                    format_duration(time)));
+  }
+  if (!request_.sets_focus && !request_.ends_with_lines && request_.root_fens.empty() &&
+      !request_.roots_file && !start.manifest.focus.empty()) {
+    say(fmt::format("The focus is on the ends of {} lines. To grow everywhere, give --no-focus.",
+                    with_commas(start.manifest.focus.size())));
+  }
   if (scoring.is_slow()) {
     say(fmt::format("Scoring with {}, on {} worker{}{}.", scoring.description(), start.workers,
                     start.workers == 1 ? "" : "s",

@@ -1,68 +1,18 @@
 #include <fmt/core.h>
 
-#include <algorithm>
+#include <iostream>
 
-#include "banyan/base/units.hpp"
 #include "banyan/chess/epd.hpp"
 #include "banyan/chess/fen.hpp"
 #include "banyan/chess/movegen.hpp"
 #include "banyan/chess/notation.hpp"
+#include "banyan/cli/answers.hpp"
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/output.hpp"
-#include "banyan/store/provenance.hpp"
+#include "banyan/cli/scoring_options.hpp"
 
 namespace banyan::cli {
 namespace {
-
-std::string_view source_of(Leaf leaf) {
-  if (leaf.is_expanded()) return "backed up";
-  switch (leaf.kind()) {
-    case LeafKind::kOpen:
-      return "estimate";
-    case LeafKind::kCheckmate:
-      return "final: checkmate";
-    case LeafKind::kStalemate:
-      return "final: stalemate";
-    case LeafKind::kMaterial:
-      return "final: insufficient material";
-    case LeafKind::kTablebaseDraw:
-    case LeafKind::kTablebaseWin:
-    case LeafKind::kTablebaseLoss:
-      return "final: tablebase";
-  }
-  return "final";
-}
-
-std::string in_words(const TreeView& tree, const Analysis& analysis, std::span<const Move> line,
-                     int ply) {
-  const Position& position = analysis.position;
-  std::string text =
-      fmt::format("{}\n{}\n{} to move: {}\nBest line: {}\n\nScores are in pawns, for {}.\n",
-                  diagram(position), to_fen(position, tree.manifest().settings.chess960),
-                  side_name(position.side_to_move()), score_in_words(analysis.best().score),
-                  line_to_san(position, line, ply), side_name(position.side_to_move()));
-  for (const ScoredMove& move : analysis.moves) {
-    text += fmt::format("  {:<8}{:>12}  {}\n", to_san(position, move.move),
-                        score_in_words(move.score), source_of(move.leaf));
-  }
-  const Provenance provenance = provenance_of(tree, position, line);
-  text += fmt::format("\nScored by {}.\n", provenance.scored_by);
-  for (const std::string& older : provenance.older) {
-    text += fmt::format(
-        "The verdict still rests on an older evaluator: {}. See `grow --rescore`.\n", older);
-  }
-  return text + fmt::format("From checkpoint {}, of {} positions.\n", tree.manifest().number,
-                            with_commas(tree.manifest().tally[Tally::kStored]));
-}
-
-std::string provenance_json(const Provenance& provenance) {
-  std::string older;
-  for (const std::string& name : provenance.older) {
-    older.append(older.empty() ? "" : ", ").append(json_string(name));
-  }
-  return fmt::format(R"(, "evaluator": {}, "rests_on_older": [{}])",
-                     json_string(provenance.scored_by), older);
-}
 
 /// Says where the moves leave the tree, and what it knows of the move that does.
 std::string where_it_ends(const TreeView& tree, Position position, std::span<const Move> moves) {
@@ -70,7 +20,7 @@ std::string where_it_ends(const TreeView& tree, Position position, std::span<con
   for (std::size_t ply = 0; ply < moves.size(); position = position.after(moves[ply++])) {
     const auto analysis = analyse(tree, position);
     if (!analysis) break;
-    const ScoredMove& move = *std::ranges::find(analysis->moves, moves[ply], &ScoredMove::move);
+    const ScoredMove& move = analysis->of(moves[ply]);
     if (move.leaf.is_expanded()) continue;
     return fmt::format("; the tree ends at {} ({} for {}, {})",
                        line_to_san(start, moves.first(ply + 1)), score_in_words(move.score),
@@ -87,54 +37,106 @@ class Query : public Command {
   }
 
   std::vector<Option> options() override {
-    return {tree_argument(tree_),
-            {"fen", "FEN", "The position, or startpos (default: the first root)",
-             [this](const std::string& field) { fen_ += (fen_.empty() ? "" : " ") + field; }, true},
-            {"--moves", "MOVES", "Moves to play from there first, in SAN or UCI",
-             [this](const std::string& text) { moves_ = text; }},
-            json_flag(json_)};
+    return {
+        tree_argument(tree_),
+        {"fen", "FEN",
+         "The position, startpos, or - for one a line on standard input (default: the first root)",
+         [this](const std::string& field) { fen_ += (fen_.empty() ? "" : " ") + field; }, true},
+        {"--moves", "MOVES", "Moves to play from there first, in SAN or UCI",
+         [this](const std::string& text) { moves_ = text; }},
+        {"--clock", "PLIES",
+         "Plies without a capture or pawn move, before --moves (default: the FEN's)",
+         [this](const std::string& text) {
+           clock_ = parse_count_within(text, 0, PlayedGame::kFiftyMoves);
+         }},
+        {"--book", "BOOK", "Show this book's statistics beside the scores",
+         [this](const std::string& text) { book_ = text; }},
+        flag("--line", "With - and --json: add each best line", with_line_),
+        json_flag(json_)};
   }
 
   int run() override {
-    const TreeView tree{TreeDirectory{tree_}};
-    const bool chess960 = tree.manifest().settings.chess960;
-    const Position start = start_in(tree.manifest());
-    const std::vector<Move> moves = parse_moves(start, moves_, chess960);
-    Position position = start;
-    for (const Move move : moves) position = position.after(move);
-
-    const auto analysis = analyse(tree, position);
-    if (!analysis) {
-      const std::string fen = to_fen(position, chess960);
-      throw Error{Fault::kAnswerIsNo,
-                  fmt::format("{}: {} is not stored{}", tree_.string(), fen,
-                              where_it_ends(tree, start, moves)),
-                  has_legal_move(position)
-                      ? fmt::format("To analyse it, run `banyan grow` with --root \"{}\".", fen)
-                      : "The game is over there."};
-    }
-    const std::vector<Move> line = best_line(tree, position);
-    const int ply = static_cast<int>(moves.size()) + (start.side_to_move() == kBlack ? 1 : 0);
-    std::string text;
-    if (json_) append_json(text, tree, *analysis, line);
-    if (json_ && tree.manifest().evaluators.size() > 1) {
-      text.insert(text.rfind('}'), provenance_json(provenance_of(tree, position, line)));
-    }
-    print(json_ ? text : in_words(tree, *analysis, line, ply));
-    return 0;
+    const Answers answers{tree_, book_};
+    return fen_ == "-" ? answer_each_line(answers) : answer_one(answers);
   }
 
  private:
-  [[nodiscard]] Position start_in(const Manifest& manifest) const {
-    if (fen_.empty()) return manifest.roots.at(0);
-    if (fen_ != "startpos" && fen_.find('/') == std::string::npos) {
+  [[nodiscard]] int answer_one(const Answers& answers) const {
+    if (!fen_.empty() && !names_position(fen_)) {
       throw bad_input(fmt::format("'{}' is not a FEN", fen_),
                       "Give moves in quotes, as in --moves \"1.e4 c5\".");
     }
-    return parse_position(fen_, manifest.settings.chess960);
+    PlayedGame game = start_of(answers, fen_);
+    const Position start = game.position();
+    const std::vector<Move> moves = parse_moves(start, moves_, answers.chess960());
+    for (const Move move : moves) game.play(move);
+
+    const auto choice = answers.choose_in(game);
+    if (!choice) {
+      const std::string fen = to_fen(game.position(), answers.chess960());
+      throw Error{Fault::kAnswerIsNo,
+                  fmt::format("{}: {} is not stored{}", tree_.string(), fen,
+                              where_it_ends(answers.tree(), start, moves)),
+                  has_legal_move(game.position())
+                      ? fmt::format("To analyse it, run `banyan grow` with --root \"{}\".", fen)
+                      : "The game is over there."};
+    }
+    print(json_ ? answers.json(game, *choice, true) : answers.page(game, *choice));
+    return 0;
+  }
+
+  /// A bad line gets an answer too, so that the answers stay in step with the questions.
+  [[nodiscard]] int answer_each_line(const Answers& answers) const {
+    std::ios::sync_with_stdio(false);
+    std::cin.tie(nullptr);
+    int exit_code = 0;
+    std::size_t number = 1;
+    for (std::string line; read_text_line(std::cin, line); ++number) {
+      try {
+        print(answer_line(answers, row_content(line)));
+      } catch (const Error& error) {
+        if (error.fault() != Fault::kBadInput) throw;
+        exit_code = complain(error.at(fmt::format("standard input: line {}", number)));
+        print(json_ ? fmt::format("{{\"error\": \"bad input on line {}\"}}\n", number)
+                    : fmt::format("bad input on line {}\n", number));
+      }
+      // A program that waits for each answer gets it at once, and a file is not slowed.
+      if (std::cin.rdbuf()->in_avail() <= 0) finish_output();
+    }
+    return exit_code;
+  }
+
+  [[nodiscard]] std::string answer_line(const Answers& answers, const std::string& line) const {
+    if (line.empty()) return "";
+    const bool is_position = names_position(line);
+    PlayedGame game = start_of(answers, is_position ? line : "");
+    for (const std::string& moves : {is_position ? "" : line, moves_}) {
+      if (moves.empty()) continue;
+      for (const Move move : parse_moves(game.position(), moves, answers.chess960()))
+        game.play(move);
+    }
+    if (const auto choice = answers.choose_in(game)) {
+      return json_ ? answers.json(game, *choice, with_line_) : answers.row(game, *choice);
+    }
+    const std::string fen = to_fen(game.position(), answers.chess960());
+    return json_ ? R"({"fen": ")" + fen + "\", \"stored\": false}\n" : fen + "\t-\tnot stored\n";
+  }
+
+  static bool names_position(std::string_view text) {
+    return text.starts_with("startpos") ||
+           (text.find('/') != std::string_view::npos && !text.ends_with("1/2-1/2"));
+  }
+
+  [[nodiscard]] PlayedGame start_of(const Answers& answers, const std::string& fen) const {
+    PlayedGame game = fen.empty() ? PlayedGame{BookPosition{answers.tree().manifest().roots.at(0)}}
+                                  : PlayedGame::parse(fen, answers.chess960());
+    return clock_ && game.plies() == 0 ? PlayedGame{game.place(), *clock_} : game;
   }
 
   Path tree_;
+  std::optional<Path> book_;
+  std::optional<int> clock_;
+  bool with_line_ = false;
   std::string fen_;
   std::string moves_;
   bool json_ = false;

@@ -1,1 +1,1 @@
-banyan_part(grow banyan_cluster banyan_eval banyan_store)
+banyan_part(grow banyan_book banyan_cluster banyan_eval banyan_store)

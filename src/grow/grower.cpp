@@ -41,7 +41,7 @@ Grower::Grower(LiveTree& tree, const Settings& settings, Scorer& scorer,
       linker_{tree, settings.chess960} {}
 
 RoundResult Grower::set_roots(std::span<const Position> roots, const Interrupted& interrupted) {
-  const RoundResult result = expand(bud_positions(tree_, roots), interrupted);
+  const RoundResult result = expand_positions(roots, interrupted);
   own_roots_.clear();
   for (const Position& root : roots) {
     if (const auto block = tree_.shard.find(root)) own_roots_.push_back(*block);
@@ -49,15 +49,40 @@ RoundResult Grower::set_roots(std::span<const Position> roots, const Interrupted
   return result;
 }
 
+void Grower::set_focus(std::span<const Position> focus) {
+  focus_.clear();
+  for (const Position& position : focus) {
+    const auto block = tree_.shard.find(position);
+    if (tree_.comm.any(block.has_value())) focus_.emplace_back(block ? 1 : 0, block.value_or(0));
+  }
+}
+
+RoundResult Grower::expand_positions(std::span<const Position> positions,
+                                     const Interrupted& interrupted) {
+  return expand(bud_positions(tree_, positions), interrupted);
+}
+
+bool Grower::has_open_leaf(std::span<const BlockIndex> own_blocks) const {
+  return tree_.comm.any(std::ranges::any_of(
+      own_blocks, [&](BlockIndex block) { return tree_.shard.node(block).cost != kNoOpenLeaf; }));
+}
+
 bool Grower::is_exhausted() const {
-  return !tree_.comm.any(std::ranges::any_of(
-      own_roots_, [&](BlockIndex root) { return tree_.shard.node(root).cost != kNoOpenLeaf; }));
+  if (focus_.empty()) return !has_open_leaf(own_roots_);
+  return std::ranges::none_of(focus_, [this](const auto& end) { return has_open_leaf(end); });
 }
 
 RoundResult Grower::run_round(const Interrupted& interrupted) {
   if (is_exhausted()) return RoundResult::kExhausted;
   const std::uint64_t leaves = batch_size(tree_.steering, tree_.total());
-  Batch batch = bud_leaves(tree_, select_leaves(tree_, own_roots_, leaves));
+  std::vector<OpenLeaf> selected;
+  if (focus_.empty()) selected = select_leaves(tree_, own_roots_, leaves);
+  for (const std::vector<BlockIndex>& end : focus_) {
+    if (!has_open_leaf(end)) continue;
+    const std::uint64_t share = (leaves + focus_.size() - 1) / focus_.size();
+    std::ranges::copy(select_leaves(tree_, end, share), std::back_inserter(selected));
+  }
+  Batch batch = bud_leaves(tree_, std::exchange(selected, {}));
   return expand(std::move(batch), interrupted);
 }
 

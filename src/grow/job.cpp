@@ -35,15 +35,15 @@ class Job {
   JobResult run() {
     const StopReason reason = load_and_grow();
     if (comm_.is_leader()) observer_.on_end(manifest_, reason, opened_.lock->stop_requested());
-    return {reason, std::move(manifest_), std::move(opened_.history), elapsed(),
-            scorer_->work().total(comm_)};
+    return {reason,    std::move(manifest_),         std::move(opened_.history),
+            elapsed(), scorer_->work().total(comm_), lines_left_};
   }
 
  private:
   StopReason load_and_grow() {
     const std::size_t new_roots = add_new_roots(manifest_.roots, opened_.roots);
     const bool has_new_roots = new_roots > 0;
-    if (!has_new_roots && !is_unsaved_ && !is_rescoring_ && target_met()) {
+    if (!has_new_roots && !is_unsaved_ && !is_rescoring_ && target_met() && !changes_focus()) {
       comm_.on_leader([&] {
         const TreeView whole{opened_.directory};  // Throws if a file is missing or cut short.
         opened_.directory.tidy();
@@ -53,7 +53,8 @@ class Job {
     const ScorerWork work = scorer_->work().total(comm_);
     if (comm_.is_leader()) {
       observer_.on_start({manifest_, comm_.size(), budget_.bytes_per_rank(),
-                          budget_.free_bytes_per_rank(), budget_.capacity(total_), work.workers});
+                          budget_.free_bytes_per_rank(), budget_.capacity(total_), work.workers,
+                          lines_left_ + opened_.lines.roots.size()});
     }
     if (!budget_.can_load(total_, new_roots))
       return cannot_start(StopReason::kMemory, has_new_roots);
@@ -72,6 +73,7 @@ class Job {
     if (planted != RoundResult::kGrew) return cannot_start(StopReason::kAddresses, has_new_roots);
     has_roots_ = true;
     if (is_rescoring_) to_rescore_ = count_older_blocks(tree_, older_);
+    aim();
     note_growth();
     if (has_new_roots || is_unsaved_) save();
     report();
@@ -96,7 +98,9 @@ class Job {
 
   /// One round, and what is due before it.
   std::optional<StopReason> step() {
-    if (!is_rescoring_) {
+    if (!is_rescoring_ && lines_left_ > 0) {
+      if (target_met()) return StopReason::kTarget;
+    } else if (!is_rescoring_) {
       if (target_met() || (request_.rescore && !request_.positions)) return StopReason::kTarget;
       if (grower_.is_exhausted()) return StopReason::kExhausted;
     }
@@ -118,11 +122,40 @@ class Job {
   RoundResult run_round() {
     const Interrupted ask = [this] { return interrupted(); };
     try {
-      return is_rescoring_ ? grower_.rescore_round(older_, ask) : grower_.run_round(ask);
+      if (is_rescoring_) return grower_.rescore_round(older_, ask);
+      return lines_left_ > 0 ? expand_lines(ask) : grower_.run_round(ask);
     } catch (const SharedError&) {
       if (is_unsaved_) save();  // The evaluator failed, before the round had changed anything.
       throw;
     }
+  }
+
+  RoundResult expand_lines(const Interrupted& ask) {
+    std::vector<PackedPosition> next(std::min(lines_left_, batch_size(tree_.steering, total_)));
+    if (comm_.is_leader()) {
+      std::copy_n(opened_.lines.missing.end() - lines_left_, next.size(), next.begin());
+    }
+    comm_.broadcast(next);
+    std::vector<Position> positions(next.size());
+    std::ranges::transform(next, positions.begin(), unpack);
+    const RoundResult result = grower_.expand_positions(positions, ask);
+    if (result == RoundResult::kGrew) lines_left_ -= next.size();
+    aim();
+    return result;
+  }
+
+  [[nodiscard]] bool changes_focus() const {
+    return request_.sets_focus && manifest_.focus != opened_.lines.ends;
+  }
+
+  /// A new focus takes effect once the lines to it are in the tree.
+  void aim() {
+    if (lines_left_ > 0) return;
+    if (changes_focus()) {
+      manifest_.focus = opened_.lines.ends;
+      is_unsaved_ = true;
+    }
+    if (request_.root_fens.empty() && !request_.roots_file) grower_.set_focus(manifest_.focus);
   }
 
   /// Collective. Whether the run is to end at once; `stop_` then says why.
@@ -171,6 +204,8 @@ class Job {
     return total_[Tally::kStored] / comm_.size();
   }
   [[nodiscard]] bool target_met() const {
+    if (request_.ends_with_lines && lines_left_ == 0) return true;
+    if (request_.sets_focus && lines_left_ > 0) return false;
     return request_.positions && total_[Tally::kCalculated] >= *request_.positions;
   }
 
@@ -193,6 +228,7 @@ class Job {
   bool is_rescoring_ = request_.rescore;
   std::uint64_t to_rescore_ = 0;  ///< At the start.
   bool is_unsaved_ = opened_.is_amended;
+  std::uint64_t lines_left_ = comm_.sum(opened_.lines.missing.size());
   bool has_roots_ = false;
   std::optional<StopReason> stop_;
 };

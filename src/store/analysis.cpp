@@ -17,12 +17,15 @@ Error inconsistency(const TreeView& tree, const Position& position, std::string_
                 fmt::format("{}: {}", to_fen(position, tree.manifest().settings.chess960), cause));
 }
 
+StoredBlock linked_block(const TreeView& tree, const Position& position) {
+  const auto block = tree.find(position);
+  if (!block) throw inconsistency(tree, position, "a move links to it, but it is not stored");
+  return *block;
+}
+
 Value value_of(const TreeView& tree, const Position& position, const ScoredMove& move) {
   if (!move.leaf.is_expanded()) return Value{move.leaf.score()}.backed_up();
-  const Position child = position.after(move.move);
-  const auto block = tree.find(child);
-  if (!block) throw inconsistency(tree, child, "a move links to it, but it is not stored");
-  return block->entry->value().backed_up();
+  return linked_block(tree, position.after(move.move)).entry->value().backed_up();
 }
 
 /// Of the moves that share the best score, brings to the front one that gave the block its value.
@@ -62,6 +65,10 @@ std::optional<Analysis> analyse(const TreeView& tree, const Position& position) 
   return block ? std::optional{analysis_of(tree, position, *block)} : std::nullopt;
 }
 
+Analysis analyse_linked(const TreeView& tree, const Position& position) {
+  return analysis_of(tree, position, linked_block(tree, position));
+}
+
 void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit) {
   tree.for_each_partition([&](Partition number, const StoredPartition& partition) {
     for (const BlockEntry& entry : partition.blocks) {
@@ -75,10 +82,10 @@ void for_each_analysis(const TreeView& tree, const std::function<void(const Anal
   });
 }
 
-std::vector<Move> best_line(const TreeView& tree, const Position& from) {
+std::vector<Move> best_line(const TreeView& tree, const Position& from, std::size_t most_plies) {
   std::vector<Move> line;
   std::set<PackedPosition> seen;
-  for (Position position = from; seen.insert(pack(position)).second;) {
+  for (Position position = from; line.size() < most_plies && seen.insert(pack(position)).second;) {
     const auto analysis = analyse(tree, position);
     if (!analysis) break;
     line.push_back(analysis->best().move);

@@ -104,6 +104,7 @@ void transcribe(Archive& archive, Manifest& manifest) {
   transcribe(archive, manifest.evaluators);
   transcribe(archive, manifest.scoring);
   transcribe(archive, manifest.roots, Position::start());
+  transcribe(archive, manifest.focus, Position::start());
   transcribe(archive, manifest.part_sizes);
 }
 

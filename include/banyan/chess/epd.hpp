@@ -27,6 +27,11 @@ struct Epd {
 /// A position that a user names: FEN, EPD or "startpos". Throws if moves or stray words follow it.
 [[nodiscard]] Position parse_position(std::string_view written, bool chess960);
 
+/// Like std::getline, for any of the three kinds of line end. Throws unless it is a line of text.
+bool read_text_line(std::istream& in, std::string& line);
+/// A row as typed, without a spreadsheet's padding. Empty for a blank row or a # comment.
+[[nodiscard]] std::string row_content(std::string_view line);
+
 /// Reads a file of FEN or EPD lines, passing over blank rows and # comments. Errors, and those that
 /// `visit` throws, name the file as `name`, and the line.
 void for_each_epd(std::istream& in, std::string_view name, bool chess960,

@@ -21,6 +21,10 @@ std::unique_ptr<Command> book_make_command();
 std::unique_ptr<Command> book_probe_command();
 std::unique_ptr<Command> book_dump_command();
 std::unique_ptr<Command> book_learn_command();
+std::unique_ptr<Command> import_command();
+std::unique_ptr<Command> export_command();
+std::unique_ptr<Command> book_audit_command();
+std::unique_ptr<Command> uci_command();
 std::unique_ptr<Command> perft_command();
 
 [[nodiscard]] Option tree_argument(Path& target);

@@ -15,6 +15,7 @@ void print(std::string_view text);
 void finish_output();
 /// Progress or a warning, to standard error. A log that cannot be written must not end a job.
 void tell(std::string_view text);
+void tell_line(const std::string& line);
 /// Tells the error, and returns its exit code.
 int complain(const Error& error);
 
@@ -24,9 +25,9 @@ int complain(const Error& error);
 
 /// Quoted and escaped.
 [[nodiscard]] std::string json_string(std::string_view text);
-/// One line of `dump`, or with `line` the answer of `query`.
-void append_json(std::string& out, const TreeView& tree, const Analysis& analysis,
-                 std::optional<std::span<const Move>> line = std::nullopt);
+[[nodiscard]] std::string moves_json(std::span<const Move> moves, bool chess960);
+/// One line of `dump`.
+void append_json(std::string& out, const TreeView& tree, const Analysis& analysis);
 /// An object of `members`, whose values are JSON already, and then the metrics of the last row.
 [[nodiscard]] std::string metrics_json(std::string_view members, std::span<const Snapshot> rows);
 

@@ -23,6 +23,12 @@ class Grower {
   /// Expands those of the positions that have no block, and grows below all of them from now on.
   [[nodiscard]] RoundResult set_roots(std::span<const Position> roots,
                                       const Interrupted& interrupted);
+  /// From now on, shares each round evenly among those of the positions that have a block. If none
+  /// has, rounds go by the roots.
+  void set_focus(std::span<const Position> focus);
+  /// A round that expands just these positions, which the tree or the others must lead to.
+  [[nodiscard]] RoundResult expand_positions(std::span<const Position> positions,
+                                             const Interrupted& interrupted);
   [[nodiscard]] RoundResult run_round(const Interrupted& interrupted);
   /// A round that refreshes estimates by the `older` evaluators; kExhausted if none is left.
   [[nodiscard]] RoundResult rescore_round(const EvaluatorSet& older,
@@ -32,6 +38,7 @@ class Grower {
   [[nodiscard]] std::uint64_t rescored() const { return rescored_; }
 
  private:
+  [[nodiscard]] bool has_open_leaf(std::span<const BlockIndex> own_blocks) const;
   bool score(Batch& batch, const Interrupted& interrupted);
   RoundResult expand(Batch batch, const Interrupted& interrupted);
 
@@ -41,6 +48,8 @@ class Grower {
   std::uint32_t partition_capacity_;
   Linker linker_;
   std::vector<BlockIndex> own_roots_;
+  /// For each position of the focus, its block if this rank owns it.
+  std::vector<std::vector<BlockIndex>> focus_;
   std::uint64_t rescored_ = 0;
 };
 

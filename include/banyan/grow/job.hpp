@@ -21,6 +21,7 @@ struct JobStart {
   std::uint64_t memory_free_per_rank;
   std::uint64_t capacity;  ///< About how many positions that memory holds.
   std::uint64_t workers;
+  std::uint64_t line_positions;  ///< Of the lines to import, those that have no block.
 };
 
 struct Progress {
@@ -56,6 +57,7 @@ struct JobResult {
   History history;  ///< On the leader only.
   Seconds elapsed;
   ScorerWork work;
+  std::uint64_t line_positions_left;
 };
 
 /// Collective. Creates or resumes a tree, grows it until there is a reason to stop, and leaves it

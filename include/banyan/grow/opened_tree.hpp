@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "banyan/cluster/comm.hpp"
+#include "banyan/grow/lines.hpp"
 #include "banyan/grow/request.hpp"
 #include "banyan/store/tree_directory.hpp"
 #include "banyan/store/writer_lock.hpp"
@@ -21,6 +22,7 @@ struct OpenedTree {
   Manifest manifest;
   bool is_amended = false;      ///< The request has changed the evaluator, or where it is found.
   std::vector<Position> roots;  ///< Those that this run grows below.
+  LinePlan lines;               ///< Its missing positions are on the leader only.
 };
 
 }  // namespace banyan

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <string>
@@ -17,6 +18,12 @@ struct GrowRequest : ScoringRequest {
   Path tree;
   std::vector<std::string> root_fens;
   std::optional<Path> roots_file;
+  /// Games or books, whose lines are expanded first.
+  std::vector<Path> line_files;
+  std::optional<int> line_plies;
+  bool sets_focus = false;  ///< On the ends of those lines. Without any, the focus is dropped.
+  bool ends_with_lines = false;
+  std::function<void(const std::string&)> warn = [](const std::string&) {};
   bool chess960 = false;
   std::optional<Preset> preset;
   std::map<std::string, std::uint64_t, std::less<>> settings;  ///< Within kNumericSettings.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <functional>
 #include <optional>
 #include <vector>
@@ -21,13 +22,21 @@ struct Analysis {
   std::vector<ScoredMove> moves;
 
   [[nodiscard]] const ScoredMove& best() const { return moves.front(); }
+  /// `move` must be legal.
+  [[nodiscard]] const ScoredMove& of(Move move) const {
+    return *std::ranges::find(moves, move, &ScoredMove::move);
+  }
+  [[nodiscard]] int loss(const ScoredMove& move) const { return best().score - move.score; }
 };
 
 /// Nothing if the position is not expanded.
 [[nodiscard]] std::optional<Analysis> analyse(const TreeView& tree, const Position& position);
+/// The same for a root, or a position that a move links to, whose absence is damage.
+[[nodiscard]] Analysis analyse_linked(const TreeView& tree, const Position& position);
 void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit);
 
 /// The first-listed moves, up to a leaf or the first repetition.
-[[nodiscard]] std::vector<Move> best_line(const TreeView& tree, const Position& from);
+[[nodiscard]] std::vector<Move> best_line(const TreeView& tree, const Position& from,
+                                          std::size_t most_plies = SIZE_MAX);
 
 }  // namespace banyan

@@ -24,6 +24,7 @@ struct Manifest {
       evaluators;   ///< Described, by the number in each block. The last is in use.
   Scoring scoring;  ///< Builds the one in use.
   std::vector<Position> roots;
+  std::vector<Position> focus;  ///< Where a run that names no root grows, if anywhere special.
   Tally tally;
   std::uint64_t digest = 0;
   std::vector<std::uint64_t> part_sizes;  ///< In bytes, of each part file.

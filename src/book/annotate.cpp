@@ -1,0 +1,90 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "banyan/base/units.hpp"
+#include "banyan/book/export.hpp"
+#include "banyan/book/verdicts.hpp"
+#include "banyan/chess/notation.hpp"
+#include "scratch_files.hpp"
+#include "text_source.hpp"
+
+namespace banyan {
+namespace {
+
+/// A move can have one score, so an older one gives way.
+void put_score(GameMove& move, Score score) {
+  const std::size_t start = move.comment.find("[%eval ");
+  const std::size_t end = move.comment.find(']', start);
+  if (end != std::string::npos) move.comment.erase(start, end + 1 - start);
+  move.comment = eval_command(~move.after.side_to_move(), score) + ' ' + move.comment;
+}
+
+void add_better_line(Game& game, int parent, const Analysis& analysis, const TreeView& tree) {
+  const bool is_given = std::ranges::any_of(game.moves, [&](const GameMove& move) {
+    return move.parent == parent && move.move == analysis.best().move;
+  });
+  if (is_given) return;
+  const std::size_t first = game.moves.size();
+  for (const Move move : best_line(tree, analysis.position, kPliesOfProof)) {
+    parent = game.add(parent, move);
+  }
+  put_score(game.moves[first], analysis.best().score);
+}
+
+/// The refutation is a comment, since as moves it might lengthen the user's own line.
+void criticise(Game& game, std::size_t index, const Analysis& analysis, const TreeView& tree) {
+  GameMove& move = game.moves[index];
+  const auto is_judgement = [](std::uint8_t nag) { return nag >= 1 && nag <= 6; };
+  const int nag = nag_for(analysis, analysis.of(move.move));
+  if (nag != 0 && std::ranges::none_of(move.nags, is_judgement)) move.add_nag(nag);
+  const int ply = 2 * (game.first_move_number - 1) + game.start.side_to_move() + move.ply;
+  const std::vector<Move> refutation = best_line(tree, move.after, kPliesOfProof);
+  if (!refutation.empty()) {
+    move.comment += fmt::format(" Refuted by {}.", line_to_san(move.after, refutation, ply));
+  }
+  move.comment += fmt::format(" Better is {}.", to_san(analysis.position, analysis.best().move));
+  add_better_line(game, move.parent, analysis, tree);
+}
+
+}  // namespace
+
+ExportReport annotate_games(const TreeView& tree, const Path& games, const Path& output,
+                            const ExportLimits& limits, const Warn& warn) {
+  std::error_code ignored;
+  if (format_of(output) != BookFormat::kPgn || is_compressed(output) ||
+      std::filesystem::equivalent(games, output, ignored)) {
+    throw bad_input(fmt::format("{}: --follow writes a second PGN file", output.string()),
+                    "Name a .pgn file other than the one to follow.");
+  }
+  Draft draft{output};
+  ExportReport report;
+  const auto annotate = [&](Game game) {
+    const std::size_t own_moves = game.moves.size();
+    report.moves += own_moves;
+    for (std::size_t i = 0; i < own_moves; ++i) {
+      const auto analysis = analyse(tree, game.position_after(game.moves[i].parent));
+      if (!analysis || game.moves[i].move == Move{}) continue;
+      ++report.positions;
+      const ScoredMove& scored = analysis->of(game.moves[i].move);
+      put_score(game.moves[i], scored.score);
+      if (limits.side != ~analysis->position.side_to_move() &&
+          analysis->loss(scored) > limits.margin.value_or(kRefutationMargin)) {
+        criticise(game, i, *analysis, tree);
+      }
+    }
+    draft.append(to_pgn(game));
+  };
+  if (for_each_game(games, {.variations = true, .comments = true}, annotate, warn).games == 0) {
+    throw bad_input(games.string() + ": holds no game", "Give a PGN file.");
+  }
+  if (report.positions < report.moves) {
+    report.notes.push_back(fmt::format("Moves without a score, which `banyan import` can add: {}.",
+                                       with_commas(report.moves - report.positions)));
+  }
+  draft.close();
+  draft.publish();
+  return report;
+}
+
+}  // namespace banyan

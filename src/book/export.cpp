@@ -1,0 +1,156 @@
+#include "banyan/book/export.hpp"
+
+#include <fmt/core.h>
+
+#include <set>
+
+#include "banyan/book/verdicts.hpp"
+#include "banyan/chess/fen.hpp"
+#include "banyan/chess/notation.hpp"
+#include "scratch_files.hpp"
+#include "text_source.hpp"
+#include "tree_walk.hpp"
+
+namespace banyan {
+namespace {
+
+/// Each position within the limits, with its wanted moves. With no limit it is one pass over the
+/// files, which remembers nothing.
+void for_each_wanted(const TreeView& tree, const ExportLimits& limits,
+                     const std::function<void(const Analysis&)>& visit) {
+  if (limits.root || limits.plies || limits.margin || limits.side) {
+    const TreeWalk walk{tree, limits, [&](auto, const Analysis& analysis) { visit(analysis); }};
+    return;
+  }
+  Analysis wanted;
+  for_each_analysis(tree, [&](const Analysis& analysis) {
+    wanted = analysis;
+    keep_wanted_moves(wanted, limits);
+    visit(wanted);
+  });
+}
+
+ExportReport export_book(const TreeView& tree, const Path& output, const ExportLimits& limits,
+                         const BuildOptions& resources) {
+  BookBuilder builder{output, resources};
+  ExportReport report;
+  BookNode node;
+  const auto add = [&](const BookPosition& place, const Analysis& analysis) {
+    node.place = place;
+    node.moves.clear();
+    for (const ScoredMove& move : analysis.moves) {
+      node.moves.push_back(book_move_of(analysis, move, limits.margin.value_or(0)));
+    }
+    builder.add(node);
+  };
+
+  // After a double step past a pinned pawn, books know a position by another key than otherwise.
+  std::set<std::pair<PackedPosition, Square>> pinned;
+  const auto note_if_pinned = [&](const BookPosition& place) {
+    if (place.en_passant == place.position.en_passant()) return;
+    pinned.emplace(pack(place.position), place.en_passant);
+  };
+  if (limits.root) note_if_pinned(first_place(limits));
+  const auto visit = [&](const Analysis& analysis) {
+    ++report.positions;
+    const BookPosition place{analysis.position};
+    add(place, analysis);
+    for (const auto& [move, score, leaf] : analysis.moves) {
+      if (leaf.is_expanded() && (move.from() ^ move.to()) == 16) note_if_pinned(place.after(move));
+    }
+  };
+  std::optional<TreeWalk> walk;
+  if (limits.plies) {
+    walk.emplace(tree, limits, [&](auto, const Analysis& analysis) { visit(analysis); });
+  } else {
+    for_each_wanted(tree, limits, visit);
+  }
+  for (const auto& [packed, passed] : pinned) {
+    const Position position = unpack(packed);
+    if (walk && !walk->find(position)) continue;
+    Analysis analysis = analyse_linked(tree, position);
+    keep_wanted_moves(analysis, limits);
+    add(BookPosition{position, passed}, analysis);
+  }
+  report.moves = builder.finish().entries;
+  return report;
+}
+
+std::string epd_line(const Analysis& analysis, bool chess960) {
+  std::string line = to_fen(analysis.position, chess960);
+  line.replace(line.rfind("0 1"), 3, "bm");
+  const Score score = analysis.best().score;
+  for (const ScoredMove& move : analysis.moves) {
+    if (move.score == score) line += ' ' + to_san(analysis.position, move.move);
+  }
+  if (std::abs(score) <= kTablebaseScore) return line + fmt::format("; ce {};\n", score);
+  // EPD counts a mate's plies down from 32,767.
+  const int plies = kMate - std::abs(score);
+  if (score < 0) return line + fmt::format("; ce {};\n", plies - INT16_MAX);
+  return line + fmt::format("; ce {}; dm {};\n", INT16_MAX - plies, (plies + 1) / 2);
+}
+
+ExportReport export_epd(const TreeView& tree, const Path& output, const ExportLimits& limits) {
+  Draft draft{output};
+  ExportReport report;
+  for_each_wanted(tree, limits, [&](const Analysis& analysis) {
+    draft.append(epd_line(analysis, tree.manifest().settings.chess960));
+    ++report.positions;
+    report.moves += std::ranges::count(analysis.moves, analysis.best().score, &ScoredMove::score);
+  });
+  draft.close();
+  draft.publish();
+  return report;
+}
+
+ExportReport export_openings(const TreeView& tree, const Path& output, const ExportLimits& limits) {
+  const bool is_epd = format_of(output) == BookFormat::kEpd;
+  if (!limits.plies || (!is_epd && format_of(output) != BookFormat::kPgn)) {
+    throw bad_input("--balanced needs --plies, and an .epd or .pgn file",
+                    "For example: banyan export tree openings.epd --plies 8 --balanced 30");
+  }
+  Draft draft{output};
+  std::vector<TreeWalk::Index> level;
+  const TreeWalk walk{tree, limits, [&](TreeWalk::Index index, const Analysis& analysis) {
+                        if (std::abs(analysis.best().score) <= *limits.balanced) {
+                          level.push_back(index);
+                        }
+                      }};
+  ExportReport report;
+  for (const TreeWalk::Index index : level) {
+    if (walk.stops()[index].ply != *limits.plies) continue;
+    const Game game = walk.game_to(index);
+    draft.append(is_epd ? epd_line(walk.analysis_at(index), game.chess960) : to_pgn(game));
+    ++report.positions;
+    report.moves += game.moves.size();
+  }
+  if (report.positions == 0) {
+    report.notes.emplace_back(
+        "No expanded position at that ply is so level. Grow the tree, or "
+        "lower --plies, or raise --balanced.");
+  }
+  draft.close();
+  draft.publish();
+  return report;
+}
+
+}  // namespace
+
+ExportReport export_tree(const TreeView& tree, const Path& output, const ExportLimits& limits,
+                         const BuildOptions& resources) {
+  const BookFormat format = format_of(output);
+  if (is_compressed(output)) {
+    throw bad_input(output.string() + ": an export is not compressed",
+                    "Leave out the last extension.");
+  }
+  if (limits.root && !tree.find(first_place(limits).position)) {
+    throw Error{Fault::kAnswerIsNo, first_place(limits).fen() + " is not stored",
+                "Add it with `banyan import` or `banyan grow --root`."};
+  }
+  if (limits.balanced) return export_openings(tree, output, limits);
+  if (format == BookFormat::kPgn) return export_pgn(tree, output, limits);
+  if (format == BookFormat::kEpd) return export_epd(tree, output, limits);
+  return export_book(tree, output, limits, resources);
+}
+
+}  // namespace banyan

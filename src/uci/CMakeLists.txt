@@ -1,0 +1,1 @@
+banyan_part(uci banyan_book banyan_eval)
