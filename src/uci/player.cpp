@@ -114,6 +114,7 @@ std::vector<Move> Player::ask_engine(const Go& go, const std::stop_token& stop) 
   const Seconds grace =
       std::clamp(go.most_time.value_or(Seconds{4}) / 2, Seconds{0.25}, Seconds{2});
   std::string answer;
+  bool has_line = false;
   try {
     const Alarm alarm{go, go.most_time, stop, [&](Seconds overdue) {
                         engine_->send("stop");
@@ -122,12 +123,17 @@ std::vector<Move> Player::ask_engine(const Go& go, const std::stop_token& stop) 
     answer = engine_->go(go.game.as_uci(go.chess960), go.limits, std::chrono::years{1},
                          [&](std::string_view line) {
                            if (line.starts_with("info ")) say_(std::string{line});
+                           has_line |= line.find(" pv ") != std::string_view::npos;
                          });
   } catch (const SearchAbandoned&) {
     throw Error{Fault::kMachine, "did not stop when told to"};
   }
   const MoveMatch match = match_move(go.game.position(), answer, go.chess960);
-  if (match && go.allows(match.move)) return {match.move};
+  if (match && go.allows(match.move)) {
+    // An engine that is stopped at once may show no line, and GUIs expect one.
+    if (!has_line) say_("info pv " + to_uci(match.move, go.chess960));
+    return {match.move};
+  }
   throw Error{Fault::kMachine, fmt::format("cannot play its answer '{}'", printable(answer))};
 }
 

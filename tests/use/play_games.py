@@ -25,7 +25,7 @@ def play(board, ours, theirs, our_side):
         assert clock > 0, f"lost on time at {board.fen()}"
         clock += increment
         assert result.info["pv"][0] == result.move
-        scores.append(result.info["score"].relative)
+        scores.append(result.info.get("score"))
         board.push(result.move)
     print(board.result(claim_draw=True), f"{board.ply()} plies, {clock:.2f}s left")
     return scores
@@ -40,6 +40,6 @@ with SimpleEngine.popen_uci(STOCKFISH) as stockfish:
 
     with SimpleEngine.popen_uci([BANYAN, "uci", "ending"], timeout=60) as banyan:
         ending = chess.Board("8/8/8/4k3/8/8/8/R3K3 w - - 0 1")
-        mates = [score.mate() for score in play(ending, banyan, stockfish, chess.WHITE)]
+        mates = [score.relative.mate() for score in play(ending, banyan, stockfish, chess.WHITE)]
         assert ending.is_checkmate()
         assert all(len(mates) - played <= stated for played, stated in enumerate(mates)), mates
