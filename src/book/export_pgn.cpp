@@ -68,7 +68,7 @@ class Chapters {
 
   [[nodiscard]] std::string name_of(Index index, const Position& our_start) const {
     const Game game = walk_.game_to(index);
-    const std::string line = game.moves.empty() ? "the first position" : main_line_san(game);
+    std::string line = game.moves.empty() ? "the first position" : main_line_san(game);
     if (game.start == our_start) return line;
     return fmt::format("{} of the game from {}", line, to_fen(game.start, game.chess960));
   }

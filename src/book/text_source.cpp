@@ -16,7 +16,7 @@ namespace {
 
 namespace io = boost::iostreams;
 
-constexpr std::size_t kChunkBytes = std::size_t{1} << 18;
+constexpr std::size_t kTextChunkBytes = std::size_t{1} << 18;
 
 /// The bytes as they are stored, as a Boost device.
 struct StoredBytes : io::source {
@@ -146,7 +146,7 @@ bool TextSource::next(TextChunk& chunk) {
                                   kLongestGameBytes >> 20),
                       "Check that this is a file of games, or split that game.");
     }
-    const std::size_t wanted = std::max(kChunkBytes, size);
+    const std::size_t wanted = std::max(kTextChunkBytes, size);
     text.resize(size + wanted);
     text.resize(size + bytes_->read(&text[size], static_cast<std::streamsize>(wanted)));
     has_ended_ = text.size() < size + wanted;
