@@ -52,8 +52,8 @@ Linker::Linker(LiveTree& tree, bool chess960)
 
 void Linker::link(BlockIndex first_new) {
   const Stopwatch timing{tree_.phase_times[Effort::kLink]};
-  // Slices keep the mail in the cache; with more ranks they grow, so that messages stay large.
-  const BlockIndex slice = std::min(256 * tree_.comm.size(), 8192);
+  // Slices keep the mail in the cache, and its copies at each hop within the memory budget's slack.
+  const BlockIndex slice = std::min(256 * tree_.comm.size(), 1024);
   const BlockIndex end = tree_.shard.size();
   note_material(material_noted_, first_new);
   for (BlockIndex next = first_new;;) {
