@@ -72,7 +72,9 @@ ExportReport export_book(const TreeView& tree, const Path& output, const ExportL
     keep_wanted_moves(analysis, limits);
     add(BookPosition{position, passed}, analysis);
   }
-  report.moves = builder.finish().entries;
+  const BuildReport built = builder.finish();
+  report.moves = built.entries;
+  report.notes = built.notes;
   return report;
 }
 

@@ -1,13 +1,13 @@
 #include <fmt/core.h>
 
 #include "banyan/base/units.hpp"
-#include "banyan/book/learn.hpp"
 #include "banyan/book/verdicts.hpp"
 #include "banyan/cli/book_options.hpp"
 #include "banyan/cli/book_output.hpp"
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/limit_options.hpp"
 #include "banyan/cli/output.hpp"
+#include "banyan/cli/overwriting.hpp"
 #include "banyan/cli/terminal.hpp"
 
 namespace banyan::cli {
@@ -64,15 +64,13 @@ class BookMake : public Command {
                    [this](const std::string& text) { tree_ = text; }});
     all.push_back(centipawns_option(
         "--margin", "With --tree: a move that loses more is refuted (default 50)", margin_));
-    all.push_back(
-        flag("--force", "Replace an existing text output, or a book that has learnt", force_));
+    all.push_back(force_flag(force_));
     all.push_back(json_flag(json_));
     return all;
   }
 
   int run() override {
-    protect_games();
-    protect_learning();
+    if (!force_) refuse_to_destroy(output_, inputs_);
     const BuildReport report = build();
     tell_notes(report.notes);
     if (report.entries == 0) {
@@ -84,28 +82,6 @@ class BookMake : public Command {
   }
 
  private:
-  /// `book make *.pgn` would take the first file of games for the output.
-  void protect_games() const {
-    std::error_code ignored;
-    if (force_ || !is_text(format_of(output_)) || !std::filesystem::exists(output_, ignored) ||
-        std::filesystem::is_empty(output_, ignored)) {
-      return;
-    }
-    throw bad_input(fmt::format("{}: the output exists, and may hold games", output_.string()),
-                    "Name the output first and the inputs after it. To replace it, give --force.");
-  }
-
-  void protect_learning() const {
-    const auto is_output = [&](const Path& input) {
-      std::error_code ignored;
-      return std::filesystem::equivalent(input, output_, ignored);
-    };
-    if (force_ || std::ranges::any_of(inputs_, is_output) || !holds_learning(output_)) return;
-    throw bad_input(fmt::format("{}: the output exists, and holds what `book learn` recorded",
-                                output_.string()),
-                    "To keep that, name the book as an input too. To replace it, give --force.");
-  }
-
   BuildReport build() {
     BuildBar bar;
     build_.on_progress = [&](const BuildProgress& progress) { bar.show(progress); };

@@ -32,7 +32,13 @@ class Cleanup : public Command {
   int run() override {
     return run_on_cores(threads_, [this](const Comm& comm) {
       const CleanupResult result = clean_up(comm, TreeDirectory{tree_}, request_);
-      comm.on_leader([&] { print(json_ ? as_json(result) : as_text(result)); });
+      comm.on_leader([&] {
+        if (const auto cut = result.before.focus.size() - result.after.focus.size()) {
+          tell(fmt::format(
+              "Lines of the focus that were cut: {}. `grow --focus` brings them back.\n", cut));
+        }
+        print(json_ ? as_json(result) : as_text(result));
+      });
       return 0;
     });
   }

@@ -9,6 +9,7 @@
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/limit_options.hpp"
 #include "banyan/cli/output.hpp"
+#include "banyan/cli/overwriting.hpp"
 
 namespace banyan::cli {
 namespace {
@@ -38,11 +39,13 @@ class Export : public Command {
                               limits_.balanced),
             {"--follow", "FILE", "Copy this PGN, adding scores, refutations and better moves",
              [this](Text text) { follow_ = text; }},
+            force_flag(force_),
             json_flag(json_)};
   }
 
   int run() override {
     const TreeView tree{TreeDirectory{tree_}};
+    if (!force_) refuse_to_destroy(output_, {});
     if (!moves_.empty()) {
       if (!limits_.root) limits_.root = BookPosition{tree.manifest().roots.at(0)};
       limits_.lead_in =
@@ -74,6 +77,7 @@ class Export : public Command {
   std::string moves_;
   std::optional<Path> follow_;
   ExportLimits limits_;
+  bool force_ = false;
   bool json_ = false;
 };
 

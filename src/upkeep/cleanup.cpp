@@ -69,6 +69,9 @@ CleanupResult clean_up(const Comm& comm, const TreeDirectory& directory,
 
   CheckpointDraft draft{comm, directory, before};
   draft.manifest().roots = roots;
+  if (!before.focus.empty()) tree.shard.index_new_blocks();
+  std::erase_if(draft.manifest().focus,
+                [&](const Position& end) { return !comm.any(tree.shard.find(end).has_value()); });
   draft.write_parts(tree);
   add_cleanup_row(comm, draft, history);
   locked->commit(draft, history);

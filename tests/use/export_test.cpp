@@ -86,11 +86,18 @@ TEST_F(Export, BalancedOpeningsAreAllTheLevelPositionsOfThatPly) {
 TEST_F(Export, RefusesWhatItCannotDoAndKeepsTheUsersFile) {
   import_lines(kRepertoire);
   const auto exported = [&](const Words& words) { return run(banyan({"export", "tree"}) + words); };
-  EXPECT_TRUE(refused(exported({"lines.pgn", "--follow", "lines.pgn"}), 2, "second PGN"));
+  EXPECT_TRUE(
+      refused(exported({"lines.pgn", "--follow", "lines.pgn", "--force"}), 2, "second PGN"));
+  EXPECT_TRUE(refused(exported({"lines.pgn"}), 2, "the output exists"));
   EXPECT_EQ(read_file(here / "lines.pgn"), kRepertoire);
   EXPECT_TRUE(refused(exported({"out.bin", "--moves", "h4"}), 1, "not stored"));
   EXPECT_TRUE(refused(exported({"out.bin", "--margin", "0.5"}), 2, "centipawns"));
   EXPECT_TRUE(refused(exported({"out.doc"}), 2, "extension"));
+}
+
+TEST_F(Export, SaysWhichMovesAFormatCannotHold) {
+  grow({"tree", "--root", "8/5P1k/5K2/8/8/8/8/8 w - -", "--positions", "2k"});
+  EXPECT_THAT(run(banyan({"export", "tree", "out.ctg"})).err, testing::HasSubstr("left out"));
 }
 
 TEST_F(Export, AnAuditOrdersByFrequencyAndATreeBarsWhatItRefutes) {

@@ -63,13 +63,23 @@ TEST_F(Import, AFocusSharesTheEffortUntilItIsDropped) {
   EXPECT_EQ(grow({"once", "--focus", "games.txt", "--positions", "40k"})["digest"],
             later["digest"]);
   const auto share_below = [&](const std::string& end) {
-    return json(banyan({"export", "tree", "part.epd", "--moves", end}))["positions"].get<double>() /
+    return json(banyan({"export", "tree", "part.epd", "--force", "--moves", end}))["positions"]
+               .get<double>() /
            later["expanded_positions"].get<double>();
   };
   for (const std::string& end : ends) EXPECT_NEAR(share_below(end), 0.5, 0.06) << end;
   EXPECT_FALSE(by_fen({"dump", "tree"}).contains(fen_after("Nf3")));
   grow({"tree", "--no-focus", "--positions", "100k"});
   EXPECT_TRUE(by_fen({"dump", "tree"}).contains(fen_after("Nf3")));
+}
+
+TEST_F(Import, ACleanupTakesTheLinesThatItCutsOutOfTheFocus) {
+  here.write("games.txt", "e4 e5 Qh5 Nc6 Qxf7 Kxf7 Ba6 bxa6\nd4 d5\n");
+  grow({"tree", "--focus", "games.txt", "--positions", "5k"});
+  EXPECT_THAT(run(banyan({"cleanup", "tree", "--above", "200"})).err,
+              testing::HasSubstr("focus that were cut: 1."));
+  EXPECT_THAT(run(banyan({"grow", "tree", "--positions", "9k"})).err,
+              testing::HasSubstr("ends of 1 line"));
 }
 
 }  // namespace
