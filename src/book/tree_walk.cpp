@@ -25,6 +25,7 @@ BookPosition first_place(const ExportLimits& limits) {
 
 std::string main_line_san(const Game& game) {
   std::vector<Move> line;
+  line.reserve(game.moves.size());
   for (const GameMove& move : game.moves) line.push_back(move.move);
   return line_to_san(game.start, line, game.start.side_to_move());
 }

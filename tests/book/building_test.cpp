@@ -143,8 +143,9 @@ TEST_F(Building, TheFirstInputHidesNeitherMovesNorLearningOfTheNext) {
 
 TEST_F(Building, ABackslashEscapesABraceOnlyIfAnotherClosesTheComment) {
   const std::string games = R"(1. e4 {a \{ b \} c \} d} e5 {C:\} 2. Nf3 {C:\} Nc6 *)";
+  const std::string twice = games + "\n" + games;
   for (const char* plies : {"1", "4"}) {
-    const Json report = make_of(games + "\n" + games, "b.bin", {"--plies", plies});
+    const Json report = make_of(twice, "b.bin", {"--plies", plies});
     EXPECT_EQ(report["games"], 2);
     EXPECT_EQ(report["entries"], std::stoi(plies));
   }
