@@ -56,23 +56,42 @@ std::string_view source_of(Leaf leaf) {
   return "final";
 }
 
-Answers::Answers(const Path& tree, const std::optional<Path>& book)
-    : tree_{TreeDirectory{tree}}, book_{book ? open_book(*book) : nullptr} {}
+Answers::Answers(const Setup& setup)
+    : tree_{TreeDirectory{setup.tree}},
+      book_{setup.book ? open_book(*setup.book) : nullptr},
+      has_clock_{setup.has_clock} {
+  if (!setup.tables.empty()) tables_ = &Tablebases::open(setup.tables);
+}
+
+bool Answers::has_past(const PlayedGame& game) const {
+  return has_clock_ || game.plies() > 0 || game.clock() > 0;
+}
+
+const Tablebases* Answers::tables_for(const Position& position) const {
+  constexpr int kMostMenInTables = 7;
+  if (std::popcount(position.occupied()) > kMostMenInTables) return nullptr;
+  if (tables_) return *tables_;
+  tables_ = nullptr;
+  const std::string& directories = tree_.manifest().scoring.tables.directories;
+  try {
+    if (!directories.empty()) tables_ = &Tablebases::open(directories);
+  } catch (const std::exception&) {
+    tell(fmt::format("Answering from the tree alone: {}\n", current_error().what()));
+  }
+  return *tables_;
+}
 
 std::optional<Choice> Answers::choose_in(const PlayedGame& game) const {
-  constexpr int kMostMenInTables = 7;
-  auto analysis = analyse(tree_, game.position());
-  if (!analysis) return std::nullopt;
-  if (game.plies() == 0 && game.clock() == 0) return Choice{*std::move(analysis)};
-  const std::string& tables = tree_.manifest().scoring.tables.directories;
-  const bool may_be_in_tables =
-      !tables.empty() && std::popcount(game.position().occupied()) <= kMostMenInTables;
-  return choose(&tree_, may_be_in_tables ? &Tablebases::open(tables) : nullptr, game);
+  if (!has_past(game)) {
+    if (auto analysis = analyse(tree_, game.position())) return Choice{*std::move(analysis)};
+  }
+  return choose(&tree_, tables_for(game.position()), game);
 }
 
 std::vector<Move> Answers::line_of(const PlayedGame& game, const Choice& choice) const {
-  if (game.plies() == 0 && game.clock() == 0) return best_line(tree_, choice.position);
-  return playable_line(choice.is_by_tables ? nullptr : &tree_, game, choice.best().move);
+  if (choice.is_by_tables) return {choice.best().move};
+  return has_past(game) ? playable_line(&tree_, game, choice.best().move)
+                        : best_line(tree_, choice.position);
 }
 
 std::string Answers::page(const PlayedGame& game, const Choice& choice) const {
@@ -89,6 +108,10 @@ std::string Answers::page(const PlayedGame& game, const Choice& choice) const {
     text += fmt::format("  {:<8}{:>12}  {}{}{}\n", to_san(position, move.move),
                         score_in_words(move.score), source_of(move.leaf),
                         marks_of(choice, move.move), statistics_of(in_book, move.move));
+  }
+  if (choice.is_by_tables) {
+    return text +
+           fmt::format("\nFrom the tablebases, by DTZ with the clock at {}.\n", game.clock());
   }
   const Provenance provenance = provenance_of(tree_, position, line);
   text += fmt::format("\nScored by {}.\n", provenance.scored_by);
@@ -115,10 +138,9 @@ std::string Answers::json(const PlayedGame& game, const Choice& choice, bool wit
   if (with_line) {
     const std::vector<Move> line = line_of(game, choice);
     text += R"(, "line": )" + moves_json(line, chess960());
-    if (tree_.manifest().evaluators.size() > 1) {
-      text += provenance_json(provenance_of(tree_, choice.position, line));
-    }
+    if (!choice.is_by_tables) text += provenance_json(provenance_of(tree_, choice.position, line));
   }
+  if (choice.is_by_tables) text += R"(, "by_tables": true)";
   if (!choice.repeating.empty())
     text += R"(, "repeats": )" + moves_json(choice.repeating, chess960());
   if (!choice.too_slow.empty()) {

@@ -29,6 +29,18 @@ std::string where_it_ends(const TreeView& tree, Position position, std::span<con
   return "";
 }
 
+std::string place_of_line(std::size_t number) {
+  return fmt::format("standard input: line {}", number);
+}
+
+bool read_question(std::string& line, std::size_t number) {
+  try {
+    return read_text_line(std::cin, line);
+  } catch (const Error& error) {
+    throw error.at(place_of_line(number));
+  }
+}
+
 class Query : public Command {
  public:
   [[nodiscard]] Description describe() const override {
@@ -38,7 +50,7 @@ class Query : public Command {
 
   std::vector<Option> options() override {
     return {
-        tree_argument(tree_),
+        tree_argument(setup_.tree),
         {"fen", "FEN",
          "The position, startpos, or - for one a line on standard input (default: the first root)",
          [this](const std::string& field) { fen_ += (fen_.empty() ? "" : " ") + field; }, true},
@@ -48,15 +60,18 @@ class Query : public Command {
          "Plies without a capture or pawn move, before --moves (default: the FEN's)",
          [this](const std::string& text) {
            clock_ = parse_count_within(text, 0, PlayedGame::kFiftyMoves);
+           setup_.has_clock = true;
          }},
         {"--book", "BOOK", "Show this book's statistics beside the scores",
-         [this](const std::string& text) { book_ = text; }},
+         [this](const std::string& text) { setup_.book = text; }},
+        {"--syzygy", "DIR", "Endgame tables (default: the tree's)",
+         [this](const std::string& text) { setup_.tables = text; }},
         flag("--line", "With - and --json: add each best line", with_line_),
         json_flag(json_)};
   }
 
   int run() override {
-    const Answers answers{tree_, book_};
+    const Answers answers{setup_};
     return fen_ == "-" ? answer_each_line(answers) : answer_one(answers);
   }
 
@@ -75,7 +90,7 @@ class Query : public Command {
     if (!choice) {
       const std::string fen = to_fen(game.position(), answers.chess960());
       throw Error{Fault::kAnswerIsNo,
-                  fmt::format("{}: {} is not stored{}", tree_.string(), fen,
+                  fmt::format("{}: {} is not stored{}", setup_.tree.string(), fen,
                               where_it_ends(answers.tree(), start, moves)),
                   has_legal_move(game.position())
                       ? fmt::format("To analyse it, run `banyan grow` with --root \"{}\".", fen)
@@ -91,12 +106,12 @@ class Query : public Command {
     std::cin.tie(nullptr);
     int exit_code = 0;
     std::size_t number = 1;
-    for (std::string line; read_text_line(std::cin, line); ++number) {
+    for (std::string line; read_question(line, number); ++number) {
       try {
         print(answer_line(answers, row_content(line)));
       } catch (const Error& error) {
         if (error.fault() != Fault::kBadInput) throw;
-        exit_code = complain(error.at(fmt::format("standard input: line {}", number)));
+        exit_code = complain(error.at(place_of_line(number)));
         print(json_ ? fmt::format("{{\"error\": \"bad input on line {}\"}}\n", number)
                     : fmt::format("bad input on line {}\n", number));
       }
@@ -133,8 +148,7 @@ class Query : public Command {
     return clock_ && game.plies() == 0 ? PlayedGame{game.place(), *clock_} : game;
   }
 
-  Path tree_;
-  std::optional<Path> book_;
+  Answers::Setup setup_;
   std::optional<int> clock_;
   bool with_line_ = false;
   std::string fen_;

@@ -69,7 +69,8 @@ TEST_F(Reading, DumpListsEachPositionOnceAsQueryDoes) {
   EXPECT_EQ(moves, report["stored_positions"]);
 
   Json answer = json(banyan({"query", "tree", positions.back()["fen"]}));
-  answer.erase("line");
+  EXPECT_THAT(answer["evaluator"].get<std::string>(), HasSubstr("builtin-"));
+  for (const char* key : {"line", "evaluator", "rests_on_older"}) answer.erase(key);
   EXPECT_EQ(answer, positions.back());
 }
 

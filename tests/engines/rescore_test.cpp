@@ -55,6 +55,7 @@ TEST_F(Rescoring, GoesBestLinesFirstAndResumesToTheSameTree) {
   EXPECT_EQ(report["calculated_positions"], grown["calculated_positions"]);
   EXPECT_THAT(estimates("whole"), testing::ElementsAre(testing::Key(std::pair{1, 12})));
   expect_sound("whole");
+  EXPECT_EQ(query({"whole"})["rests_on_older"], Json::array());
   // All the root's moves are expanded, so its own block had nothing to refresh.
   EXPECT_EQ(query({"whole"})["evaluator"], "Scripted, depth 12 for every move");
 
@@ -69,7 +70,10 @@ TEST_F(Rescoring, GoesBestLinesFirstAndResumesToTheSameTree) {
   running.signal(SIGTERM);
   EXPECT_EQ(running.finish().exit_code, 0);
   EXPECT_EQ(estimates("halves").size(), 2U);
-  EXPECT_EQ(query({"halves"})["rests_on_older"], Json::array());
+  // The best line is fresh, but the moves that it is compared with are not.
+  const Json midway = query({"halves"});
+  EXPECT_EQ(midway["evaluator"], "Scripted, depth 12 for every move");
+  EXPECT_EQ(midway["rests_on_older"], Json::array({"Scripted, depth 8 for every move"}));
   expect_sound("halves");
   EXPECT_EQ(grow(Words{"halves", "--rescore"} + scripted("", 12), 2)["digest"], report["digest"]);
 }

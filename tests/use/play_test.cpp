@@ -105,6 +105,34 @@ TEST_F(Play, UsesTheTablesWithTheRealClock) {
               HasSubstr("cp 0 "));
 }
 
+TEST_F(Play, QueryChoosesAsUciDoesInsideTheTablesAndDoesWithoutThem) {
+  SKIP_WITHOUT(shared_data("syzygy"));
+  const std::string root = "8/8/8/4k3/8/8/8/R3K3 w - -";
+  std::filesystem::create_directory_symlink(shared_data("syzygy"), here / "tables");
+  grow({"tree", "--root", root, "--syzygy", "tables"});
+  const auto query = [&](const Words& words) { return json(banyan({"query", "tree"}) + words); };
+  for (const auto& [words, game] : std::vector<std::pair<Words, std::string>>{
+           {{"--clock", "0"}, root},
+           {{"--moves", "Ra5+"}, root + " moves a1a5"},
+           {{"--moves", "Ra5+ Kd4", "--clock", "90"}, root + " 90 80 moves a1a5 e5d4"},
+           {{kMateInTwo}, kMateInTwo}}) {
+    const Json answer = query(words);
+    EXPECT_EQ(answer["by_tables"], true);
+    EXPECT_THAT(talk("position fen " + game + "\ngo\n"),
+                testing::AllOf(HasSubstr("cp " + answer["score"].dump() + " "),
+                               HasSubstr("bestmove " + answer["best"].get<std::string>())));
+  }
+  EXPECT_EQ(query({kMateInTwo})["score"], 12'997);
+  EXPECT_THAT(output(banyan({"query", "tree", "--moves", "Ra5+"})), HasSubstr("clock at 1."));
+  EXPECT_EQ(query({})["moves"], dump("tree").at(0)["moves"]);
+
+  std::filesystem::rename(here / "tables", here / "moved");
+  const Outcome alone = run(banyan({"query", "tree", "--clock", "9", "--json"}));
+  EXPECT_EQ(Json::parse(alone.out)["score"], 12'999);
+  EXPECT_THAT(alone.err, HasSubstr("no such directory of tables"));
+  EXPECT_EQ(query({kMateInTwo, "--syzygy", "moved"})["score"], 12'997);
+}
+
 TEST_F(Play, QueryAnswersEachLineOfItsInput) {
   import_lines("1. e4 e5 *\n");
   succeed({"book", "make", "book.h5", "lines.pgn"});
@@ -123,6 +151,8 @@ TEST_F(Play, QueryAnswersEachLineOfItsInput) {
   EXPECT_EQ(answers[1]["fen"], fen_after("e4 e5"));
   EXPECT_EQ(answers[2]["stored"], false);
   EXPECT_TRUE(answers[3].contains("error"));
+  EXPECT_TRUE(
+      refused(feed({"e4\ne\0", 5}, banyan({"query", "tree", "-"})), 2, "standard input: line 2"));
 }
 
 TEST_F(Play, PlaysWholeGamesUnderARealClient) {
