@@ -3,11 +3,14 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "banyan/base/error.hpp"
 #include "banyan/chess/fen.hpp"
+#include "banyan/chess/movegen.hpp"
 #include "banyan/chess/notation.hpp"
 #include "banyan/eval/uci_info.hpp"
+#include "banyan/tree/score.hpp"
 
 namespace banyan {
 namespace {
@@ -22,14 +25,14 @@ class Iterations {
  public:
   explicit Iterations(int count) : by_rank_(count) {}
 
-  void hear(const UciInfo& info, Move move) {
+  void hear(const UciInfo& info, int depth, Move move) {
     // Some engines number a lone line 0.
     const int rank = std::max(info.rank, 1);
     if (rank > std::ssize(by_rank_)) return;
-    by_rank_[rank - 1] = {{move, *info.centipawns}, info.depth, !info.is_bound};
+    by_rank_[rank - 1] = {{move, *info.centipawns}, depth, !info.is_bound};
     ends_whole_ = is_whole();
     if (!ends_whole_) return;
-    whole_ = {.depth = info.depth};
+    whole_ = {.depth = depth};
     for (const Heard& heard : by_rank_) whole_.lines.push_back(heard.line);
   }
 
@@ -63,15 +66,23 @@ class Iterations {
   bool ends_whole_ = false;
 };
 
+/// Engines rightly end a search early when it can change nothing.
+bool needs_no_depth(const Position& position, const EngineLines& found) {
+  return std::abs(found.lines.front().centipawns) == kMaxEstimate ||
+         legal_moves(position).size() == 1;
+}
+
 }  // namespace
 
 EngineLines search_lines(UciEngine& engine, const Position& position, bool chess960, int count,
                          SearchLimit limit, Seconds patience) {
   Iterations iterations{count};
   bool may_overrun = limit.kind == SearchLimit::kNodes;
+  std::optional<int> depth;  // The last that was named, perhaps on a line of its own.
   const auto hear = [&](std::string_view line) {
     const auto info = parse_info(line);
     if (!info) return;
+    if (info->depth) depth = info->depth;
     // Some engines ignore a node limit.
     if (may_overrun && info->nodes > 2 * limit.amount + 10'000) {
       engine.send("stop");
@@ -79,9 +90,10 @@ EngineLines search_lines(UciEngine& engine, const Position& position, bool chess
     }
     if (!info->centipawns) return;
     if (!info->first_move.empty()) {
-      iterations.hear(*info, legal_move_named(position, info->first_move, chess960));
-    } else if (count == 1) {
-      iterations.hear(*info, Move{});  // A lone score needs no line: it is the best move's.
+      iterations.hear(*info, depth.value_or(0),
+                      legal_move_named(position, info->first_move, chess960));
+    } else if (count == 1) {  // A lone score needs no line: it is the best move's.
+      iterations.hear(*info, depth.value_or(0), Move{});
     }
   };
   engine.try_option({"MultiPV", std::to_string(count)});
@@ -94,11 +106,18 @@ EngineLines search_lines(UciEngine& engine, const Position& position, bool chess
     if (!iterations.last_whole().lines.empty()) return iterations.last_whole();
     return search_lines(engine, position, chess960, count, {SearchLimit::kDepth, 1}, patience);
   }
-  if (iterations.ends_whole()) return iterations.last_whole();
-  throw Error{Fault::kMachine,
-              fmt::format("did not give {} at {}: it left out moves, or gave only bounds",
-                          count == 1 ? "an exact score" : fmt::format("{} exact scores", count),
-                          limit.words())};
+  if (!iterations.ends_whole()) {
+    throw Error{Fault::kMachine,
+                fmt::format("did not give {} at {}: it left out moves, or gave only bounds",
+                            count == 1 ? "an exact score" : fmt::format("{} exact scores", count),
+                            limit.words())};
+  }
+  const EngineLines& found = iterations.last_whole();
+  if (depth && std::cmp_less(found.depth, limit.amount) && !needs_no_depth(position, found)) {
+    throw Error{Fault::kMachine,
+                fmt::format("stopped at depth {} of {}", found.depth, limit.amount)};
+  }
+  return found;
 }
 
 }  // namespace banyan

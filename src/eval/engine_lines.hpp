@@ -19,7 +19,7 @@ struct EngineLines {
 };
 
 /// The best `count` moves of `position`, which must have as many. Throws an Error unless the
-/// engine's answer is whole, exact and about this position.
+/// engine's answer is whole, exact, about this position and as deep as was asked.
 [[nodiscard]] EngineLines search_lines(UciEngine& engine, const Position& position, bool chess960,
                                        int count, SearchLimit limit, Seconds patience);
 

@@ -1,8 +1,9 @@
 #include "banyan/eval/uci_engine.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
+#include <boost/algorithm/string/predicate.hpp>
 #include <charconv>
 
 #include "banyan/base/error.hpp"
@@ -44,6 +45,13 @@ UciEngine::UciEngine(const std::string& command, Seconds patience, std::stop_tok
 void UciEngine::note_offer(std::string_view declaration) {
   Offer offer{.name = take_words_until(declaration, "type")};
   offer.type = take_word(declaration);
+  if (offer.type == "check") offer.choices = {"true", "false"};
+  if (offer.type == "combo") {
+    take_words_until(declaration, "var");
+    while (!declaration.empty()) offer.choices.push_back(take_words_until(declaration, "var"));
+    // The default may stand after the list.
+    for (std::string& choice : offer.choices) choice = choice.substr(0, choice.find(" default "));
+  }
   for (auto word = take_word(declaration); !word.empty(); word = take_word(declaration)) {
     if (word == "min") offer.lowest = whole_number(take_word(declaration)).value_or(0);
     if (word == "max") offer.highest = whole_number(take_word(declaration)).value_or(0);
@@ -51,11 +59,23 @@ void UciEngine::note_offer(std::string_view declaration) {
   offers_[boost::to_lower_copy(offer.name)] = offer;
 }
 
-bool UciEngine::Offer::allows(const std::string& value) const {
-  if (type == "check") return value == "true" || value == "false";
-  if (type != "spin") return value.find_first_of("\r\n") == std::string::npos;
-  const auto number = whole_number(value);
-  return number && *number >= lowest && *number <= highest;
+std::optional<std::string> UciEngine::Offer::spelling_of(const std::string& value) const {
+  if (type == "spin") {
+    const auto number = whole_number(value);
+    return number && *number >= lowest && *number <= highest ? std::optional{value} : std::nullopt;
+  }
+  if (choices.empty()) {
+    return value.find_first_of("\r\n") == std::string::npos ? std::optional{value} : std::nullopt;
+  }
+  const auto found = std::ranges::find_if(
+      choices, [&](const std::string& choice) { return boost::iequals(choice, value); });
+  return found != choices.end() ? std::optional{*found} : std::nullopt;
+}
+
+std::string UciEngine::Offer::advice() const {
+  if (type == "spin") return fmt::format("Give a number from {} to {}.", lowest, highest);
+  return choices.empty() ? "Give one line of text."
+                         : fmt::format("Give one of: {}.", fmt::join(choices, ", "));
 }
 
 int UciEngine::most_lines() const {
@@ -65,8 +85,10 @@ int UciEngine::most_lines() const {
 
 bool UciEngine::try_option(const EngineOption& option) {
   const auto found = offers_.find(boost::to_lower_copy(option.name));
-  if (found == offers_.end() || !found->second.allows(option.value)) return false;
-  send(fmt::format("setoption name {} value {}", found->second.name, option.value));
+  if (found == offers_.end()) return false;
+  const auto value = found->second.spelling_of(option.value);
+  if (!value) return false;
+  send(fmt::format("setoption name {} value {}", found->second.name, *value));
   return true;
 }
 
@@ -81,10 +103,7 @@ void UciEngine::set_option(const EngineOption& option) {
   }
   const Offer& offer = found->second;
   throw bad_input(fmt::format("does not take '{}' for {}", printable(option.value), offer.name),
-                  offer.type == "spin"
-                      ? fmt::format("Give a number from {} to {}.", offer.lowest, offer.highest)
-                  : offer.type == "check" ? "Give true or false."
-                                          : "Give one line of text.");
+                  offer.advice());
 }
 
 void UciEngine::new_game(Seconds patience) {

@@ -24,7 +24,8 @@ class Job {
         manifest_{opened_.manifest},
         total_{manifest_.tally},
         watcher_{comm, opened_, request},
-        scorer_{make_scorer(comm, request, manifest_)},
+        scorer_{opened_.was_stopped ? make_own_scorer(comm, nullptr)
+                                    : make_scorer(comm, request, manifest_)},
         budget_{comm, request.memory_bytes},
         checkpoints_{request.checkpoint_every},
         tree_{comm, manifest_.settings},
@@ -33,7 +34,7 @@ class Job {
         recorder_{tree_, opened_} {}
 
   JobResult run() {
-    const StopReason reason = load_and_grow();
+    const StopReason reason = opened_.was_stopped ? StopReason::kSignal : load_and_grow();
     if (comm_.is_leader()) observer_.on_end(manifest_, reason, opened_.lock->stop_requested());
     return {reason,    std::move(manifest_),         std::move(opened_.history),
             elapsed(), scorer_->work().total(comm_), lines_left_};

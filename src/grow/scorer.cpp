@@ -8,8 +8,7 @@
 #include "banyan/base/cores.hpp"
 #include "banyan/cluster/mail.hpp"
 #include "banyan/grow/journal.hpp"
-#include "banyan/grow/request.hpp"
-#include "banyan/store/tree_directory.hpp"
+#include "banyan/grow/opened_tree.hpp"
 
 namespace banyan {
 namespace {
@@ -37,7 +36,7 @@ class SharingScorer final : public Scorer {
       : comm_{comm}, journal_{TreeDirectory{request.tree}.journal(), manifest}, results_{comm} {
     comm.together([&] {
       workers_.emplace(workers, manifest.scoring, manifest.settings.chess960,
-                       request.engine_timeout);
+                       request.engine_timeout, [&] { return is_asked_to_stop(request); });
     });
     comm.on_leader([&] {
       for (const Searched& searched : journal_.recover()) results_.post(owner(searched), searched);

@@ -9,6 +9,7 @@
 #include "banyan/eval/child_process.hpp"
 #include "banyan/eval/make_evaluator.hpp"
 #include "banyan/eval/tablebases.hpp"
+#include "banyan/eval/trusted_engines.hpp"
 #include "banyan/grow/workers.hpp"
 
 namespace banyan {
@@ -86,6 +87,7 @@ Scoring amended(Scoring scoring, const ScoringRequest& request, bool is_new) {
   scoring.full_moves = request.full_moves.value_or(scoring.full_moves);
   for (const auto& option : request.engine_options) set_engine_option(scoring.options, option);
   require_sense(scoring);
+  require_trusted_engine(scoring, request.engine.has_value(), request.engine_options);
   choose_tables(scoring.tables, request, is_new);
   return scoring;
 }
@@ -102,13 +104,19 @@ void fill_in(ScoringRequest& request, const Scoring& stored) {
   request.cursed_wins = scoring.tables.cursed_wins;
 }
 
-Scoring settle_scoring(const ScoringRequest& request, const std::optional<Manifest>& existing,
-                       bool chess960) {
+std::optional<Scoring> settle_scoring(const ScoringRequest& request,
+                                      const std::optional<Manifest>& existing, bool chess960,
+                                      const std::function<bool()>& is_stopped) {
   Scoring scoring = amended(existing ? existing->scoring : Scoring{}, request, !existing);
   scoring.name.clear();
-  scoring.name = scoring.uses_engine()
-                     ? Workers{1, scoring, chess960, request.engine_timeout}.name()
-                     : make_evaluator(scoring, chess960)->name();
+  if (!scoring.uses_engine()) {
+    scoring.name = make_evaluator(scoring, chess960)->name();
+    return scoring;
+  }
+  const auto name = Workers{1, scoring, chess960, request.engine_timeout, is_stopped}.name();
+  if (!name) return std::nullopt;
+  trust_engine(scoring);
+  scoring.name = *name;
   return scoring;
 }
 

@@ -1,16 +1,11 @@
 #include "banyan/grow/workers.hpp"
 
-#include <fmt/core.h>
-
 #include <utility>
-
-#include "banyan/base/error.hpp"
-#include "banyan/grow/signals.hpp"
 
 namespace banyan {
 
 Workers::Workers(int count, const Scoring& scoring, bool chess960,
-                 std::optional<Seconds> engine_timeout)
+                 std::optional<Seconds> engine_timeout, const std::function<bool()>& is_stopped)
     : work_{.workers = static_cast<std::uint64_t>(count)} {
   const auto run = [=, this] {
     try {
@@ -25,26 +20,25 @@ Workers::Workers(int count, const Scoring& scoring, bool chess960,
   };
   try {
     for (int i = 0; i < count; ++i) threads_.emplace_back(run);
-    await_start(count, scoring);
+    await_start(count, is_stopped);
   } catch (...) {
     abandon();
     throw;
   }
 }
 
-void Workers::await_start(int count, const Scoring& scoring) {
+void Workers::await_start(int count, const std::function<bool()>& is_stopped) {
   constexpr Seconds kBetweenLooks{0.1};
-  Seconds grace{5};  // In which a sound engine starts, so that its run stops in the usual way.
   std::unique_lock lock{mutex_};
   while (!has_news_.wait_for(lock, kBetweenLooks, [&] { return started_ == count || failure_; })) {
-    if (scoring.uses_engine() && stop_signal_received()) grace -= kBetweenLooks;
-    if (grace > Seconds{}) continue;
-    throw Error{
-        Fault::kMachine,
-        fmt::format("engine '{}': had not started when the run was stopped", scoring.command),
-        "Check that it is a UCI engine and runs on this machine."};
+    if (is_stopped()) return;
   }
   if (failure_) std::rethrow_exception(failure_);
+}
+
+std::optional<std::string> Workers::name() const {
+  const std::scoped_lock lock{mutex_};
+  return name_;
 }
 
 void Workers::serve(Evaluator& evaluator) {

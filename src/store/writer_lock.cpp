@@ -139,7 +139,7 @@ void WriterLock::require_held() const {
                   "This job has ended without writing to it. Run one job at a time.");
 }
 
-bool WriterLock::stop_requested() const { return ::access((tree_ / "stop").c_str(), F_OK) == 0; }
+bool WriterLock::stop_requested() const { return is_stop_requested(tree_); }
 
 std::optional<std::string> find_writer(const Path& tree) {
   if (!std::filesystem::exists(tree / "lock")) return std::nullopt;
@@ -147,5 +147,7 @@ std::optional<std::string> find_writer(const Path& tree) {
 }
 
 void request_stop(const Path& tree) { write_file(tree / "stop", ""); }
+
+bool is_stop_requested(const Path& tree) { return ::access((tree / "stop").c_str(), F_OK) == 0; }
 
 }  // namespace banyan

@@ -5,6 +5,7 @@
 #include <set>
 
 #include "banyan/eval/make_evaluator.hpp"
+#include "banyan/eval/trusted_engines.hpp"
 #include "banyan/grow/backup.hpp"
 #include "banyan/grow/expand.hpp"
 #include "banyan/grow/link.hpp"
@@ -108,6 +109,7 @@ class Rebuilder {
 
   void expand_lost() {
     // An engine is started only if there is work for it.
+    if (!lost_.empty()) require_trusted_engine(manifest().scoring);
     const auto evaluator =
         lost_.empty() ? nullptr : make_evaluator(manifest().scoring, manifest().settings.chess960);
     for (const Bud& bud : lost_) {

@@ -58,7 +58,7 @@ TEST_F(ScriptedEngine, NoiseIsPassedOverAndAFaultThatARestartCuresLeavesNoTrace)
   const Words job{"--positions", "400"};
   const Json digest = sound_digest(job);
   for (const std::string fault :
-       {"noise", "crash", "garbage", "omit", "repeat", "bounds", "illegal"}) {
+       {"noise", "crash", "garbage", "omit", "repeat", "bounds", "illegal", "shallow"}) {
     EXPECT_EQ(grow(Words{fault} + scripted("after=5 fault=" + fault) + job)["digest"], digest)
         << fault;
   }
@@ -70,6 +70,43 @@ TEST_F(ScriptedEngine, ASecondAnswerIsNotTakenForThatOfTheNextSearch) {
     grow(Words{lines + "-twice", "--positions", "1"} + scripted(lines + " fault=twice"));
     EXPECT_EQ(dump(lines + "-twice"), dump(lines + "-once")) << lines;
   }
+}
+
+TEST_F(ScriptedEngine, MayStopShortAtAMateOrALoneMove) {
+  grow(Words{"mate", "--positions", "1"} + scripted("fault=shallow-mate"));
+  EXPECT_EQ(query({"mate"})["score"], 10'000);
+  grow(Words{"lone", "--root", "k7/8/8/8/8/8/r7/7K w - -", "--positions", "1"} +
+       scripted("fault=shallow"));
+  EXPECT_EQ(depths("lone"), (std::map<int, int>{{7, 1}}));
+}
+
+TEST_F(ScriptedEngine, GetsAChoiceInItsOwnSpelling) {
+  grow(Words{"tree", "--positions", "1", "--engine-option", "style=very risky"} + scripted());
+  EXPECT_EQ(read_file(here / "style"), "setoption name Style value Very Risky");
+}
+
+TEST_F(ScriptedEngine, ATreeRunsOnlyWhatThisUserHasAskedFor) {
+  const Words engine{"--engine", "sh -c 'touch ran; exec " SCRIPTED_ENGINE "'"};
+  const Words option{"--engine-option", "Style=Solid"};
+  const Words more{"tree", "--positions", "99"};
+  grow(Words{"tree", "--positions", "1"} + engine + option);
+  // From here on, it is someone else's tree.
+  std::filesystem::remove_all(here / ".state");
+  std::filesystem::remove(here / "ran");
+  here.write("line.txt", "e4\n");
+  for (const Words& command :
+       {Words{"grow"} + more, Words{"grow", "--dry-run"} + more,
+        Words{"grow", "--rescore"} + more + option, Words{"import", "tree", "line.txt"}}) {
+    EXPECT_TRUE(refused(run(banyan(command)), 2, "would run '" + engine[1]));
+  }
+  EXPECT_TRUE(refused(try_to_grow(more + engine), 2, "with 'style=Solid'"));
+  std::filesystem::copy(here / "tree", here / "damaged", std::filesystem::copy_options::recursive);
+  std::filesystem::resize_file(here / "damaged/checkpoint-000001/part-00000.bin", 200);
+  EXPECT_TRUE(refused(run(banyan({"inspect", "damaged", "--repair"})), 2, "would run"));
+  EXPECT_FALSE(std::filesystem::exists(here / "ran"));
+
+  grow(Words{"tree", "--positions", "1"} + engine + option);
+  EXPECT_EQ(grow(more)["searches"], 20);
 }
 
 struct Failure {
@@ -103,6 +140,7 @@ INSTANTIATE_TEST_SUITE_P(
                     Failure{"omit", "did not give 4 exact scores"},
                     Failure{"repeat", "did not give 4 exact scores"},
                     Failure{"bounds", "did not give 4 exact scores"},
+                    Failure{"shallow", "stopped at depth 7 of 8"},
                     Failure{"illegal", "illegal move 'a1a1'"}),
     [](const auto& test) { return test.param.fault; });
 
@@ -166,13 +204,34 @@ TEST_F(ScriptedEngine, AStopIsHonouredWhileTheRootsAreSearched) {
   EXPECT_EQ(report["searches"], 1);
 }
 
-TEST_F(ScriptedEngine, AStopIsHonouredWhileAnEngineFailsToStart) {
-  Process running = start(banyan(
-      {"grow", "tree", "--engine-timeout", "1h", "--engine", "sh -c 'touch started; sleep 3600'"}));
-  wait_until("it has started", [&] { return std::filesystem::exists(here / "started"); });
-  running.signal(SIGINT);
-  EXPECT_TRUE(refused(running.finish(), 3, "had not started when the run was stopped"));
-  EXPECT_FALSE(std::filesystem::exists(here / "tree"));
+TEST_F(ScriptedEngine, AStopIsHonouredWhileAnEngineStarts) {
+  // A run starts one engine to learn its name, and then those that work. `sound` counts down.
+  here.write("engine",
+             "n=$(cat sound); [ $n = 0 ] && touch hung && sleep 3600\n"
+             "echo $((n - 1)) > next.$$; mv next.$$ sound; exec \"" SCRIPTED_ENGINE "\"");
+  const Words job{"tree", "--engine", "sh engine", "--engine-timeout", "1h", "--engines", "1"};
+  const auto stop_after = [&](int sound_starts, int ranks, bool by_signal) {
+    here.write("sound", std::to_string(sound_starts));
+    std::filesystem::remove(here / "hung");
+    Process running = start(on_ranks(ranks, banyan({"grow", "--json"}) + job));
+    wait_until("an engine hangs", [&] { return std::filesystem::exists(here / "hung"); });
+    if (by_signal) {
+      running.signal(SIGINT);
+    } else {
+      EXPECT_EQ(json(banyan({"stop", "tree"}))["was_running"], true);
+    }
+    const Outcome outcome = running.finish();
+    ASSERT_EQ(outcome.exit_code, 0) << outcome;
+    EXPECT_EQ(Json::parse(outcome.out)["stopped_by"], "signal");
+  };
+  stop_after(0, 1, true);
+  stop_after(1, 1, false);
+  here.write("sound", "2");
+  grow(job + Words{"--positions", "1"});
+  stop_after(0, 2, false);
+  EXPECT_EQ(json(banyan({"status", "tree"}))["stopped_by"], "stop");
+  stop_after(1, 2, false);
+  EXPECT_EQ(dump("tree").size(), 1U);
 }
 
 TEST_F(ScriptedEngine, WorkGoesToTheFreeEngineWhoeverOwnsThePosition) {
@@ -203,6 +262,7 @@ TEST_F(ScriptedEngine, WhatCannotWorkIsRefusedBeforeATreeIsMade) {
       {scripted() + Words{"--chess960"}, 2, "does not play Chess960"},
       {scripted() + Words{"--engine-option", "Hush=1"}, 2, "has no option 'Hush'"},
       {scripted() + Words{"--engine-option", "hash=100"}, 2, "from 1 to 99"},
+      {scripted() + Words{"--engine-option", "Style=Risky"}, 2, "one of: Solid, Very Risky."},
       {scripted() + Words{"--engine-option", "Hash"}, 2, "NAME=VALUE"},
       {scripted() + Words{"--engine-option", "MultiPV=3"}, 2, "--full-moves"},
       {{"--nodes", "5k"}, 2, "are for an engine"},

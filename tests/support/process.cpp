@@ -23,6 +23,7 @@ namespace {
   // A killed launcher leaves its files behind, and those of its ranks' shared memory.
   ::setenv("TMPDIR", scratch.path().c_str(), 1);
   ::setenv("OMPI_MCA_btl_vader_backing_directory", scratch.path().c_str(), 1);
+  ::setenv("XDG_STATE_HOME", std::filesystem::absolute(directory / ".state").c_str(), 1);
   for (const int number : {SIGHUP, SIGPIPE}) std::signal(number, SIG_DFL);
   std::vector<char*> arguments;
   for (const std::string& word : command) arguments.push_back(const_cast<char*>(word.c_str()));

@@ -3,6 +3,7 @@
 #include <functional>
 #include <map>
 #include <stop_token>
+#include <vector>
 
 #include "banyan/eval/child_process.hpp"
 #include "banyan/tree/scoring.hpp"
@@ -42,8 +43,11 @@ class UciEngine {
     std::string type;
     long long lowest = 0;
     long long highest = 0;
+    std::vector<std::string> choices;  ///< Of a combo or a check.
 
-    [[nodiscard]] bool allows(const std::string& value) const;
+    /// The value as the engine spells it. Nothing if it is not on offer.
+    [[nodiscard]] std::optional<std::string> spelling_of(const std::string& value) const;
+    [[nodiscard]] std::string advice() const;
   };
 
   void note_offer(std::string_view declaration);

@@ -11,7 +11,7 @@ std::string_view take_word(std::string_view& text);
 
 /// What an engine's `info` line says.
 struct UciInfo {
-  int depth = 0;
+  std::optional<int> depth;
   int rank = 1;  ///< Among the lines of a MultiPV search.
   std::uint64_t nodes = 0;
   /// For the side to move, within ±kMaxEstimate, which stands for a mate.

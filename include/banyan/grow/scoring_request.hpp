@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -25,9 +26,12 @@ struct ScoringRequest {
 };
 
 /// The scoring that the request comes to for this tree. It starts the engine to learn its name, and
-/// reads the tables; it throws if either is unfit, or the tables are not the tree's.
-[[nodiscard]] Scoring settle_scoring(const ScoringRequest& request,
-                                     const std::optional<Manifest>& existing, bool chess960);
+/// reads the tables; it throws if either is unfit, the engine is not trusted, or the tables are not
+/// the tree's. Nothing if `is_stopped` before the engine has started.
+[[nodiscard]] std::optional<Scoring> settle_scoring(const ScoringRequest& request,
+                                                    const std::optional<Manifest>& existing,
+                                                    bool chess960,
+                                                    const std::function<bool()>& is_stopped);
 
 /// Makes the request give a new tree the scoring that it would come to in a tree with `stored`.
 void fill_in(ScoringRequest& request, const Scoring& stored);

@@ -25,12 +25,13 @@ struct Searched {
 /// A rank's slow evaluators, each on a thread of its own, and the queue that feeds them.
 class Workers {
  public:
-  /// Returns once all have started, or throws why one has not. A stop signal cuts the wait short.
-  Workers(int count, const Scoring& scoring, bool chess960, std::optional<Seconds> engine_timeout);
+  /// Returns once all have started, or throws why one has not. `is_stopped` cuts the wait short.
+  Workers(int count, const Scoring& scoring, bool chess960, std::optional<Seconds> engine_timeout,
+          const std::function<bool()>& is_stopped);
   ~Workers() { abandon(); }
 
-  /// What the evaluators call themselves.
-  [[nodiscard]] const std::string& name() const { return name_; }
+  /// What the evaluators call themselves, once one has started.
+  [[nodiscard]] std::optional<std::string> name() const;
   void give(std::span<const Bud> buds);
   /// Removes up to `count` of the buds that no worker has begun.
   [[nodiscard]] std::vector<Bud> take_back(std::size_t count);
@@ -48,7 +49,7 @@ class Workers {
   [[nodiscard]] ScorerWork work() const;
 
  private:
-  void await_start(int count, const Scoring& scoring);
+  void await_start(int count, const std::function<bool()>& is_stopped);
   void serve(Evaluator& evaluator);
 
   mutable std::mutex mutex_;
@@ -58,7 +59,7 @@ class Workers {
   std::vector<Searched> finished_;
   std::size_t load_ = 0;
   int started_ = 0;
-  std::string name_;
+  std::optional<std::string> name_;
   ScorerWork work_;
   std::exception_ptr failure_;
   std::stop_source abandon_;

@@ -36,5 +36,7 @@ class WriterLock {
 [[nodiscard]] std::optional<std::string> find_writer(const Path& tree);
 /// Asks that job to checkpoint and end.
 void request_stop(const Path& tree);
+/// Whether it has been asked. Any of its ranks may look.
+[[nodiscard]] bool is_stop_requested(const Path& tree);
 
 }  // namespace banyan

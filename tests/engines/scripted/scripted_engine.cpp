@@ -40,6 +40,7 @@ std::string fault_for(const std::string& fen) {
 
 void search(const std::string& fen, int depth, std::size_t lines) {
   const std::string fault = fault_for(fen);
+  if (fault.starts_with("shallow")) --depth;
   const Position position = parse_fen(fen, false);
   std::vector<std::pair<int, std::string>> moves;
   for (const Move move : legal_moves(position)) {
@@ -50,6 +51,7 @@ void search(const std::string& fen, int depth, std::size_t lines) {
   const std::string best = moves.front().second;
   moves.resize(std::min(moves.size(), lines));
 
+  if (fault == "shallow-mate") moves.front().first = 30'000;
   if (fault == "omit") moves.pop_back();
   if (fault == "repeat") moves.back() = moves.front();
   if (fault == "illegal") moves.front().second = "a1a1";
@@ -87,12 +89,14 @@ int main(int argc, char** argv) {
     const auto last_number = [&] { return std::stoi(line.substr(line.rfind(' '))); };
     if (line == "uci") {
       std::cout << "id name " << script["name"] << "\noption name Hash type spin min 1 max 99\n";
+      std::cout << "option name Style type combo default Solid var Solid var Very Risky\n";
       if (script["lines"] != "1") {
         std::cout << "option name MultiPV type spin default 1 min 1 max " << script["lines"]
                   << '\n';
       }
       std::cout << "uciok\n";
     }
+    if (line.starts_with("setoption name Style")) std::ofstream{"style"} << line;
     if (line == "isready") std::cout << "readyok\n";
     if (line.starts_with("setoption name MultiPV")) lines = last_number();
     if (line.starts_with("position fen ")) fen = line.substr(line.find("fen ") + 4);
