@@ -62,6 +62,27 @@ std::vector<Arrival> arrivals_in(const LineGraph& book) {
   return arrivals;
 }
 
+/// The positions that the book reaches through a final leaf of the tree.
+std::vector<bool> decided_positions(const LineGraph& book, const TreeView& tree) {
+  std::vector<LineGraph::Index> open;
+  for (const LineGraph::Node& node : book.nodes()) {
+    const auto analysis = node.edges.empty() ? std::nullopt : analyse(tree, unpack(node.position));
+    if (!analysis) continue;
+    for (const LineGraph::Edge& edge : node.edges) {
+      if (is_final(analysis->of(edge.move))) open.push_back(edge.child);
+    }
+  }
+  std::vector<bool> is_decided(book.nodes().size());
+  while (!open.empty()) {
+    const LineGraph::Index index = open.back();
+    open.pop_back();
+    if (is_decided[index]) continue;
+    is_decided[index] = true;
+    for (const LineGraph::Edge& edge : book.nodes()[index].edges) open.push_back(edge.child);
+  }
+  return is_decided;
+}
+
 }  // namespace
 
 Audit audit_book(const LineGraph& book, const TreeView& tree, int margin,
@@ -82,6 +103,7 @@ Audit audit_book(const LineGraph& book, const TreeView& tree, int margin,
     return found;
   };
 
+  const std::vector<bool> is_decided = decided_positions(book, tree);
   Audit audit;
   for (LineGraph::Index index = 0; index < book.nodes().size(); ++index) {
     const LineGraph::Node& node = book.nodes()[index];
@@ -90,6 +112,10 @@ Audit audit_book(const LineGraph& book, const TreeView& tree, int margin,
     ++audit.positions;
     audit.moves += moves;
     const auto analysis = analyse(tree, unpack(node.position));
+    if (!analysis && is_decided[index]) {
+      audit.decided_moves += moves;
+      continue;
+    }
     if (!analysis) {
       ++audit.uncovered_positions;
       audit.uncovered_moves += moves;

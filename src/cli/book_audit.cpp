@@ -72,10 +72,12 @@ class BookAudit : public Command {
     const Audit audit = audit_book(book, tree, *margin_, side_);
     if (json_) {
       print(fmt::format(R"({{"positions": {}, "moves": {}, "uncovered_positions": {}, )"
-                        R"("uncovered_moves": {}, "refuted": {}, "missing": {}}})"
+                        R"("uncovered_moves": {}, "decided_moves": {}, )"
+                        R"("refuted": {}, "missing": {}}})"
                         "\n",
                         audit.positions, audit.moves, audit.uncovered_positions,
-                        audit.uncovered_moves, findings_json(audit.refuted, "refutation", chess960),
+                        audit.uncovered_moves, audit.decided_moves,
+                        findings_json(audit.refuted, "refutation", chess960),
                         findings_json(audit.missing, "continuation", chess960)));
       return 0;
     }
@@ -86,6 +88,11 @@ class BookAudit : public Command {
                       with_commas(audit.uncovered_moves), with_commas(audit.moves),
                       with_commas(audit.uncovered_positions), with_commas(audit.positions),
                       audit.uncovered_moves > 0 ? " `banyan import` adds them." : ""));
+    if (audit.decided_moves > 0) {
+      print(fmt::format(
+          "Not judged, since the tablebases or the rules had decided the game: {} moves.\n",
+          with_commas(audit.decided_moves)));
+    }
     return 0;
   }
 

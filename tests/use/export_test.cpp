@@ -100,6 +100,37 @@ TEST_F(Export, SaysWhichMovesAFormatCannotHold) {
   EXPECT_THAT(run(banyan({"export", "tree", "out.ctg"})).err, testing::HasSubstr("left out"));
 }
 
+TEST_F(Export, FollowingItsOwnOutputReplacesItsVerdictsAndKeepsTheUsers) {
+  import_lines("1. e4 e5 2. Qh5 Nc6 3. Qxf7+ Kxf7 *\n");
+  here.write(
+      "old.pgn",
+      "1. e4 $2 {[%eval 9.99] mine [%banyan mark 2] Refuted by 1...a6 2.a3. Better is h4. Really.}"
+      " (1. h4 {[%eval 9.99] [%banyan line 2]} h5) (1. g4 {[%banyan line 2]} g5 {idea})"
+      " (1. b4 {[%banyan line 1]} b5) e5 $6 {Better is c5.} *");
+  succeed({"export", "tree", "new.pgn", "--follow", "old.pgn", "--margin", "900"});
+  const std::string text = checked_pgn("new.pgn");
+  EXPECT_THAT(text, testing::ContainsRegex("1. e4 \\{[^}]*] mine Really.\\}"));
+  for (const char* part : {"g5 {idea}", "b5", "e5 $6", "Better is c5."}) {
+    EXPECT_THAT(text, HasSubstr(part));
+  }
+  for (const char* part : {"9.99", "h4", "banyan"}) EXPECT_THAT(text, Not(HasSubstr(part)));
+}
+
+TEST_F(Export, NothingSendsTheUserToImportWhatLiesInTheTables) {
+  SKIP_WITHOUT(shared_data("syzygy"));
+  import_lines(
+      "[FEN \"r3k3/8/8/8/8/8/1P5P/R3K3 b - - 0 1\"]\n\n1... Rxa1+ 2. Kd2 Rb1 3. Kc2 Rxb2+ 4. Kxb2 "
+      "Kd7 *\n",
+      {"--syzygy", shared_data("syzygy")});
+  const std::string audit = output(banyan({"book", "audit", "lines.pgn", "tree"}));
+  EXPECT_THAT(audit, HasSubstr("decided the game: 2 moves."));
+  const std::string notes = run(banyan({"export", "tree", "out.pgn", "--follow", "lines.pgn"})).err;
+  EXPECT_THAT(notes, testing::ContainsRegex("after a tablebase position.*: 2"));
+  EXPECT_THAT(audit + notes, Not(HasSubstr("import")));
+  EXPECT_TRUE(
+      refused(run(banyan({"grow", "tree", "--focus", "lines.pgn"})), 2, "inside the tablebases"));
+}
+
 TEST_F(Export, AnAuditOrdersByFrequencyAndATreeBarsWhatItRefutes) {
   import_lines("1. e4 e5 2. Ba6 *\n\n1. d4 e5 2. Bh6 *\n");
   here.write("games.txt", "d4 e5 Bh6 gxh6 a3\ne4 e5 Ba6\ne4 e5 Ba6\ne4 e5 Nf3\n");

@@ -23,7 +23,8 @@ struct Finding {
 struct Audit {
   std::vector<Finding> refuted, missing;  ///< The most frequent first.
   std::uint64_t positions = 0, moves = 0;
-  std::uint64_t uncovered_positions = 0, uncovered_moves = 0;  ///< Where the tree has no block.
+  std::uint64_t uncovered_positions = 0, uncovered_moves = 0;  ///< Where the tree has no block yet.
+  std::uint64_t decided_moves = 0;  ///< After a final leaf, where it never will.
 };
 
 /// A playable move is refuted if it loses more than `margin`. The tree's best move is missing if

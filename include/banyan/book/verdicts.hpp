@@ -15,6 +15,11 @@ inline constexpr std::size_t kPliesOfProof = 8;
 /// From this score up, only the first-listed move is sure not to go round in circles.
 [[nodiscard]] constexpr bool is_won(Score score) { return score >= 100; }
 
+/// Whether the tree ends for good with this move: by the rules, or in the tablebases.
+[[nodiscard]] inline bool is_final(const ScoredMove& move) {
+  return !move.leaf.is_expanded() && !move.leaf.is_open();
+}
+
 /// "?!", "?" or "??" as a NAG, or 0.
 [[nodiscard]] std::uint8_t nag_for(const Analysis& analysis, const ScoredMove& move);
 /// "[%eval -0.31]": for White, of the position after the move. Empty after checkmate.
