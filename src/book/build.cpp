@@ -82,7 +82,7 @@ std::unique_ptr<BookWriter> BookBuilder::Work::open_writer() {
     case BookFormat::kEpd:
       return epd_writer(output_, options_.weighting);
     default:
-      return lines_writer(output_, format_, options_.weighting);
+      return lines_writer(output_, format_, options_.weighting, options_.memory_bytes / 4);
   }
 }
 

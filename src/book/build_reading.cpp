@@ -91,7 +91,8 @@ void BookBuilder::Work::read_games(std::span<const Input> inputs) {
       const auto use = [&](const Game& game) {
         const std::array<bool, 2> sides = options_.filter.sides_of(game);
         if (sides[kWhite] || sides[kBlack]) {
-          sightings.add(game, sides, taken.first->source, options_.variations);
+          const bool keeps_nags = options_.variations || chunk.format == BookFormat::kEpd;
+          sightings.add(game, sides, taken.first->source, keeps_nags);
           finished += game.result != GameResult::kUnknown ? 1 : 0;
         } else {
           ++filtered;

@@ -36,6 +36,11 @@ void read_epd_row(std::string_view row, int plies, ReadGame& game) {
   for (const char* opcode : {"bm", "sm"}) {
     for (const std::string& move : epd.operations[opcode]) add_line(move, plies, game);
   }
+  for (const std::string& move : epd.operations["am"]) {
+    const std::size_t avoided = game.moves.size();
+    add_line(move, plies, game);
+    if (avoided < game.moves.size()) game.moves[avoided].add_nag(2);
+  }
 }
 
 /// The forgiving reader of lines passes over variations and marks, so the PGN reader adds them.

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "banyan/base/error.hpp"
+#include "banyan/base/units.hpp"
 #include "banyan/chess/notation.hpp"
 #include "scratch_files.hpp"
 #include "text_writers.hpp"
@@ -13,8 +15,12 @@ namespace {
 /// once.
 class LinesWriter : public BookWriter {
  public:
-  LinesWriter(const Path& path, BookFormat format, Weighting weighting)
-      : draft_{path}, format_{format}, weighting_{weighting} {}
+  LinesWriter(const Path& path, BookFormat format, Weighting weighting, std::uint64_t memory_bytes)
+      : path_{path},
+        draft_{path},
+        format_{format},
+        weighting_{weighting},
+        memory_bytes_{memory_bytes} {}
 
   void add(std::span<const Entry> entries) override {
     BookNode node = node_of(entries);
@@ -24,6 +30,12 @@ class LinesWriter : public BookWriter {
       edges_.push_back({move.move, move.nag, *move.weight, move.games()});
       const bool is_marked = format_ == BookFormat::kPgn && move.is_mistake();
       unmarked_ += move.weight == 0U && !is_marked ? 1 : 0;
+    }
+    if (nodes_.capacity() * sizeof(Node) + edges_.capacity() * sizeof(Edge) > memory_bytes_) {
+      throw bad_input(
+          fmt::format("{}: lines are put together in memory, and more than {} positions do not fit",
+                      path_.string(), with_commas(nodes_.size() - 1)),
+          "Keep fewer moves, choose another format, or raise --memory of `book make`.");
     }
   }
 
@@ -153,9 +165,11 @@ class LinesWriter : public BookWriter {
     return index;
   }
 
+  Path path_;
   Draft draft_;
   BookFormat format_;
   Weighting weighting_;
+  std::uint64_t memory_bytes_;
   std::vector<Node> nodes_;
   std::vector<Edge> edges_;
   BookPosition root_;
@@ -165,8 +179,9 @@ class LinesWriter : public BookWriter {
 
 }  // namespace
 
-std::unique_ptr<BookWriter> lines_writer(const Path& path, BookFormat format, Weighting weighting) {
-  return std::make_unique<LinesWriter>(path, format, weighting);
+std::unique_ptr<BookWriter> lines_writer(const Path& path, BookFormat format, Weighting weighting,
+                                         std::uint64_t memory_bytes) {
+  return std::make_unique<LinesWriter>(path, format, weighting, memory_bytes);
 }
 
 }  // namespace banyan

@@ -5,6 +5,7 @@
 #include <unistd.h>
 #include <zstd.h>
 
+#include <boost/algorithm/string/case_conv.hpp>
 #include <boost/iostreams/filter/bzip2.hpp>
 #include <boost/iostreams/filter/gzip.hpp>
 #include <boost/iostreams/filtering_streambuf.hpp>
@@ -23,7 +24,18 @@ struct StoredBytes : io::source {
   StoredBytes(const Path& name, int from, std::uint64_t& counter)
       : path{&name}, descriptor{from}, count{&counter} {}
 
-  std::streamsize read(char* to, std::streamsize size) const {
+  /// The first bytes, which `read` will give again: a pipe cannot be rewound.
+  std::string_view peek(std::size_t size) {
+    std::string first;
+    for (char c = 0; first.size() < size && read(&c, 1) > 0;) first += c;
+    return peeked = first;
+  }
+
+  std::streamsize read(char* to, std::streamsize size) {
+    if (const std::size_t given = peeked.copy(to, size); given > 0) {
+      peeked.erase(0, given);
+      return static_cast<std::streamsize>(given);
+    }
     const auto got = TEMP_FAILURE_RETRY(::read(descriptor, to, size));
     if (got < 0) throw system_error(*path, "read");
     *count += got;
@@ -33,12 +45,21 @@ struct StoredBytes : io::source {
   const Path* path;
   int descriptor;
   std::uint64_t* count;
+  std::string peeked;
 };
+
+/// The extension that goes with a file's first four bytes, or nothing for plain text.
+std::string_view compression_of(std::string_view start) {
+  if (start.starts_with("\x1f\x8b")) return ".gz";
+  if (start.starts_with("BZh")) return ".bz2";
+  // The second is a frame to skip, which pzstd puts first.
+  return start == "\x28\xb5\x2f\xfd" || start == "\x50\x2a\x4d\x18" ? ".zst" : "";
+}
 
 /// Boost's own filter takes a truncated file for a whole one.
 class ZstdBytes : public io::source {
  public:
-  explicit ZstdBytes(StoredBytes stored) : stored_{stored} {
+  explicit ZstdBytes(StoredBytes stored) : stored_{std::move(stored)} {
     ZSTD_DCtx_setParameter(context_.get(), ZSTD_d_windowLogMax, 31);
   }
 
@@ -84,17 +105,18 @@ bool is_compressed(const Path& path) {
 
 class TextSource::Bytes {
  public:
-  explicit Bytes(Path path)
-      : path_{std::move(path)},
-        stored_{path_, path_ == "-" ? STDIN_FILENO : file_.emplace(path_, O_RDONLY).descriptor(),
-                count_} {
+  explicit Bytes(const Path& path)
+      : name_{path == "-" ? "standard input" : path},
+        stored_{name_, path == "-" ? STDIN_FILENO : file_.emplace(path, O_RDONLY).descriptor(),
+                count_},
+        compression_{is_compressed(path) ? boost::to_lower_copy(path.extension().string())
+                                         : std::string{compression_of(stored_.peek(4))}} {
     constexpr std::streamsize kBuffer = 1 << 16;
-    if (has_extension(path_, ".zst")) {
+    if (compression_ == ".zst") {
       unpacked_.push(ZstdBytes{stored_}, kBuffer);
-    } else if (is_compressed(path_)) {
-      if (has_extension(path_, ".gz")) unpacked_.push(io::gzip_decompressor{15, kBuffer}, kBuffer);
-      if (has_extension(path_, ".bz2"))
-        unpacked_.push(io::bzip2_decompressor{false, kBuffer}, kBuffer);
+    } else if (!compression_.empty()) {
+      if (compression_ == ".gz") unpacked_.push(io::gzip_decompressor{15, kBuffer}, kBuffer);
+      if (compression_ == ".bz2") unpacked_.push(io::bzip2_decompressor{false, kBuffer}, kBuffer);
       unpacked_.push(stored_, kBuffer);
     }
   }
@@ -109,27 +131,27 @@ class TextSource::Bytes {
                                 : unpacked_.sgetn(to + total, size - total);
       }
     } catch (const std::ios_base::failure&) {
-      throw bad_input(fmt::format("{}: byte {}: truncated, or not in {} format", path_.string(),
-                                  count_, path_.extension().string()),
+      throw bad_input(fmt::format("{}: byte {}: truncated, or not in {} format", name_.string(),
+                                  count_, compression_),
                       "Copy or download the file again.");
     }
     return total;
   }
 
+  [[nodiscard]] const Path& name() const { return name_; }
   [[nodiscard]] std::uint64_t count() const { return count_; }
 
  private:
-  Path path_;
+  Path name_;
   std::optional<OpenFile> file_;
   std::uint64_t count_ = 0;
   StoredBytes stored_;
+  std::string compression_;
   io::filtering_istreambuf unpacked_;
 };
 
 TextSource::TextSource(const Path& path, BookFormat format)
-    : bytes_{std::make_unique<Bytes>(path)},
-      name_{path == "-" ? "standard input" : path.string()},
-      format_{format} {}
+    : bytes_{std::make_unique<Bytes>(path)}, name_{bytes_->name()}, format_{format} {}
 
 TextSource::~TextSource() = default;
 
@@ -152,7 +174,7 @@ bool TextSource::next(TextChunk& chunk) {
     has_ended_ = text.size() < size + wanted;
     if (!std::exchange(has_begun_, true) && text.substr(0, 64).find('\0') != std::string::npos) {
       throw bad_input(fmt::format("{}: it is not plain text", name_),
-                      "Save it as UTF-8. If it is compressed, end its name in .gz, .bz2 or .zst.");
+                      "Save it as UTF-8, or compress that with gzip, bzip2 or zstd.");
     }
     if (has_ended_) break;
     cut = format_ == BookFormat::kPgn ? last_game_boundary(text) : last_line_boundary(text);

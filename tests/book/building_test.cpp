@@ -21,12 +21,22 @@ TEST_F(Building, NeitherOrderNorThreadsNorMemoryChangeAByte) {
   for (const std::string extension : {".bin", ".h5", ".ctg", ".txt"}) {
     make({"a" + extension, "a.pgn", "--threads", "1", "--min-games", "1"});
     // Far below what the command line allows, so that everything spills and buckets are halved.
-    BookBuilder small{here / ("b" + extension), {.min_games = 1, .memory_bytes = 1 << 16}};
+    const std::uint64_t memory = extension == ".txt" ? 1 << 26 : 1 << 16;
+    BookBuilder small{here / ("b" + extension), {.min_games = 1, .memory_bytes = memory}};
     small.read(std::array{here / "b.pgn"});
     EXPECT_GT(small.finish().entries, 30'000U);
     make({"c" + extension, "b.pgn", "--threads", "3", "--min-games", "1"});
     EXPECT_TRUE(bytes("a" + extension) == bytes("b" + extension)) << extension;
     EXPECT_TRUE(bytes("a" + extension) == bytes("c" + extension)) << extension;
+  }
+}
+
+TEST_F(Building, LinesThatDoNotFitInMemoryAreRefused) {
+  here.write("a.pgn", joined(random_games(1500, 40)));
+  for (const std::string file : {"b.txt", "b.pgn"}) {
+    EXPECT_TRUE(refused(try_make({file, "a.pgn", "--memory", "16M"}), 2, "raise --memory"));
+    EXPECT_FALSE(std::filesystem::exists(here / file));
+    EXPECT_GT(make({file, "a.pgn", "--memory", "64M"})["entries"], 30'000);
   }
 }
 
@@ -68,6 +78,17 @@ TEST_F(Building, BarePositionsAndChess960AreKeptOrReported) {
               testing::AllOf(HasSubstr(bare), HasSubstr("1R3K1R w KQ - bm O-O-O;")));
   EXPECT_THAT(try_make({"a.bin", "a.h5"}).err, HasSubstr("they have no move: 1."));
   EXPECT_THAT(try_make({"a.ctg", "a.h5"}).err, HasSubstr("Chess960): 1."));
+}
+
+TEST_F(Building, AnEpdsMovesToAvoidAreKeptAndNeverPlayed) {
+  here.write("a.epd", "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq - bm e4; am g4 f3;\n");
+  for (const std::string book : {"a.h5", "a.ctg"}) {
+    make({book, "a.epd"});
+    EXPECT_EQ(weights(book, ""), (Weights{{"e4", 1}, {"f3", 0}, {"g4", 0}})) << book;
+  }
+  make({"b.epd", "a.epd"});
+  EXPECT_THAT(bytes("b.epd"), testing::ContainsRegex("bm e4; am (g4 f3|f3 g4);"));
+  EXPECT_THAT(try_make({"a.bin", "a.epd"}).err, HasSubstr("marked as bad: 2."));
 }
 
 TEST_F(Building, ACallerSetsScoresWeightsAndMarks) {
@@ -164,6 +185,12 @@ TEST_F(Building, RowsOfMovesKeepTheirVariationsAndMarksOrSaySo) {
 TEST_F(Building, ReadsCompressedFilesAndRefusesTruncatedOnes) {
   make_of(joined(random_games(50, 20)), "plain.h5");
   make({"plain.h5", "games.pgn", "games.pgn"});
+  const auto pipe_in = [&](const std::string& files) {
+    std::filesystem::remove(here / "c.h5");
+    return run(in_shell("cat " + files + " | \"$@\"", banyan({"book", "make", "c.h5", "-"})));
+  };
+  EXPECT_EQ(pipe_in("games.pgn games.pgn").exit_code, 0);
+  EXPECT_TRUE(bytes("c.h5") == bytes("plain.h5"));
   for (const auto& [tool, file] :
        {std::pair{"gzip", "g.pgn.gz"}, {"bzip2", "g.PGN.BZ2"}, {"zstd", "g.pgn.zst"}}) {
     const Outcome packed =
@@ -172,13 +199,12 @@ TEST_F(Building, ReadsCompressedFilesAndRefusesTruncatedOnes) {
     here.write(file, packed.out);
     make({"b.h5", file});
     EXPECT_TRUE(bytes("b.h5") == bytes("plain.h5")) << tool;
+    EXPECT_EQ(pipe_in(file).exit_code, 0) << tool;
+    EXPECT_TRUE(bytes("c.h5") == bytes("plain.h5")) << tool;
     here.write(file, packed.out.substr(0, packed.out.size() - 30));
     EXPECT_TRUE(refused(try_make({"b.h5", file}), 2, "truncated")) << tool;
+    EXPECT_TRUE(refused(pipe_in(file), 2, "standard input: byte")) << tool;
   }
-  EXPECT_EQ(run(in_shell("cat games.pgn games.pgn | \"$@\"", banyan({"book", "make", "c.h5", "-"})))
-                .exit_code,
-            0);
-  EXPECT_TRUE(bytes("c.h5") == bytes("plain.h5"));
 }
 
 TEST_F(Building, NamesTheLineOfABrokenGameFarIntoAFile) {

@@ -24,7 +24,8 @@ using Warn = std::function<void(const std::string&)>;
 
 /// Streams a .pgn, .epd or .txt file, compressed or not; "-" is PGN on standard input. A line of
 /// moves is a game without a result. An EPD line is one whose first moves are its `bm` and `sm`,
-/// followed by its `pv`. Broken games go to `warn`, with file, line and reason.
+/// followed by its `pv`, and its `am`, marked "?". Broken games go to `warn`, with file, line and
+/// reason.
 GameCounts for_each_game(const Path& path, const PgnOptions& options, const GameVisitor& visit,
                          const Warn& warn);
 
