@@ -48,6 +48,8 @@ def statistics_bytes(book: Path) -> int:
 
 
 def rows(bench: Bench) -> Iterator[Row]:
+    build = bench.program.parent
+    run(["cmake", "--build", build, "--target", "probe_book"])
     games = write_games(bench, "games.pgn", 1)
     for least in (3, 1):
         peer = fastest(polyglot(bench, games, least) for _ in range(RUNS))
@@ -77,7 +79,7 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     for book in ("book.bin", "book.ctg", "book.h5"):
         entries = make(bench, book, games, "--min-games", "1").json()["entries"]
-        probes = run([bench.program.parent / "bench" / "probe_book", bench.scratch / book]).json()
+        probes = run([build / "bench" / "probe_book", bench.scratch / book]).json()
         yield at_most(f"a probe of `{book}`", probes["microseconds"], 20, " µs")
     ours_whole = bench.scratch / "book.h5"
     yield at_most("`.h5` statistics, bytes an entry", statistics_bytes(ours_whole) / entries, 8, "")

@@ -42,7 +42,9 @@ class Buckets {
     if (ends_[bucket] % kBlockSize == 0) [[unlikely]] {
       open_block(bucket);
     }
-    records_[ends_[bucket]++] = record;
+    Record* const slot = &records_[ends_[bucket]++];
+    *slot = record;
+    __builtin_prefetch(slot + 1, 1);  // No processor follows so many streams by itself.
   }
 
   /// At most this many records are in the bucket.

@@ -15,6 +15,12 @@ struct PackedPlace {
 
   [[nodiscard]] BookPosition unpacked() const { return BookPosition{unpack(position), en_passant}; }
   auto operator<=>(const PackedPlace&) const = default;
+  /// Spelt out, since the default calls memcmp.
+  bool operator==(const PackedPlace& other) const {
+    const auto &ours = position.words, &theirs = other.position.words;
+    return ours[0] == theirs[0] && ours[1] == theirs[1] && ours[2] == theirs[2] &&
+           en_passant == other.en_passant;
+  }
 };
 
 /// One move of one position, on its way from the readers to a writer.

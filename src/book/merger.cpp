@@ -7,11 +7,11 @@ namespace {
 
 std::uint64_t hash_of_move(BookKey key, std::uint16_t code) { return key + code * 0x9e3779b1ULL; }
 
-void count_game(const Sighting& seen, MoveFacts& facts) {
-  facts.white_wins += seen.result == GameResult::kWhiteWins ? 1 : 0;
-  facts.draws += seen.result == GameResult::kDraw ? 1 : 0;
-  facts.black_wins += seen.result == GameResult::kBlackWins ? 1 : 0;
-  facts.unfinished += seen.result == GameResult::kUnknown ? 1 : 0;
+inline void count_game(const Sighting& seen, MoveFacts& facts) {
+  // By GameResult, which no branch could predict.
+  static constexpr std::array kCounts{&MoveFacts::unfinished, &MoveFacts::white_wins,
+                                      &MoveFacts::draws, &MoveFacts::black_wins};
+  ++(facts.*kCounts[static_cast<int>(seen.result)]);
   facts.rated += seen.elo != 0 ? 1 : 0;
   facts.elo_sum += seen.elo;
   facts.max_elo = std::max(facts.max_elo, seen.elo);
@@ -100,7 +100,11 @@ inline Entry* Merger::find_or_add(BookKey key, const PackedPlace& place, std::ui
       return &sum;
   }
   if (sums_.size() == capacity_) return nullptr;
-  Entry& added = sums_.emplace_back(key, place, code, source);
+  Entry& added = sums_.emplace_back(blank_);
+  added.key = key;
+  added.place = place;
+  added.code = code;
+  added.source = source;
   slots_[slot] = sums_.size();
   return &added;
 }
@@ -148,7 +152,7 @@ void Merger::filter() {
       const bool is_counted = games > 0 && !sum.facts.weight;
       if (is_counted && games < limits_.min_games) {
         dropped_.by_games += games;
-      } else if (is_counted &&
+      } else if (is_counted && limits_.min_share > 0 &&
                  static_cast<double>(games) / static_cast<double>(total) < limits_.min_share) {
         dropped_.by_share += games;
       } else {

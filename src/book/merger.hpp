@@ -47,6 +47,7 @@ class Merger {
   std::size_t capacity_ = 0;
   std::vector<std::uint8_t> rough_counts_;  ///< By hash, so never too low.
   std::vector<std::uint32_t> slots_;        ///< Indices into `sums_`, plus one.
+  Entry blank_;  ///< Copied, since compilers clear a new one with a slow string instruction.
   std::vector<Entry> sums_, kept_;
   std::vector<std::pair<BookKey, const Entry*>> order_;
 };

@@ -50,7 +50,9 @@ Draft::~Draft() { ::unlink(path().c_str()); }
 
 void Draft::append(std::string_view bytes) {
   buffer_ += bytes;
-  if (buffer_.size() >= 1 << 18) flush();
+  if (buffer_.size() < 1 << 18) return;
+  flush();
+  file_.start_syncing(0, file_.size());
 }
 
 void Draft::write_at(std::uint64_t offset, std::span<const std::byte> bytes) {
