@@ -63,7 +63,7 @@ class Job {
     comm_.on_leader([&] { opened_.directory.tidy(); });
     checkpoints_.note_cost(Seconds{observer_.status().checkpoint_seconds},
                            observer_.status().checkpoint_records_a_rank);
-    checkpoints_.note_loaded(elapsed());
+    checkpoints_.note_loaded({elapsed(), records_a_rank()}, limit());
     recorder_.start_timing();
 
     // A fast evaluator keeps no journal, so if time could stop it here, no run might get further.
@@ -203,6 +203,17 @@ class Job {
   [[nodiscard]] Seconds elapsed() const { return Clock::now() - start_; }
   [[nodiscard]] std::uint64_t records_a_rank() const {
     return total_[Tally::kStored] / comm_.size();
+  }
+  [[nodiscard]] CheckpointSchedule::Stage limit() const {
+    std::uint64_t records = budget_.capacity(total_);
+    if (request_.positions) {
+      // The target counts what a cleanup has removed, and a checkpoint does not.
+      const std::uint64_t removed = total_[Tally::kCalculated] - total_[Tally::kStored];
+      records = std::min(records, *request_.positions - std::min(*request_.positions, removed));
+    }
+    return {std::min(request_.time.value_or(Seconds::max()),
+                     request_.finish_within.value_or(Seconds::max())),
+            records / comm_.size()};
   }
   [[nodiscard]] bool target_met() const {
     if (request_.ends_with_lines && lines_left_ == 0) return true;

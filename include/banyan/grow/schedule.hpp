@@ -25,11 +25,24 @@ class CheckpointSchedule {
   void note_cost(Seconds cost, std::uint64_t records);
   /// A generous allowance for the rest of a round and a last checkpoint.
   [[nodiscard]] Seconds time_to_end(std::uint64_t records) const;
-  /// The tree in memory is the one on disk.
-  void note_loaded(Seconds now) { last_end_ = now; }
+
+  /// A time in the run, and the records of one rank by then.
+  struct Stage {
+    Seconds time;
+    std::uint64_t records;
+  };
+  /// The tree in memory is the one on disk. The run ends when it reaches either part of `limit`.
+  void note_loaded(const Stage& now, const Stage& limit);
 
  private:
+  [[nodiscard]] Seconds cost_of(std::uint64_t records) const {
+    return cost_per_record_ * static_cast<double>(records);
+  }
+  [[nodiscard]] Stage expected_end(const Stage& now) const;
+
   std::optional<Seconds> every_;
+  Stage loaded_{};
+  Stage limit_{};
   Seconds last_end_{};
   Seconds last_cost_{};
   Seconds spent_{};
