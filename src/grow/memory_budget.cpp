@@ -1,6 +1,7 @@
 #include "banyan/grow/memory_budget.hpp"
 
 #include <algorithm>
+#include <limits>
 
 #include "banyan/base/memory.hpp"
 #include "banyan/grow/select.hpp"
@@ -23,8 +24,9 @@ double tree_bytes(const Tally& total) {
 }
 
 /// Writing or loading a checkpoint holds a partition twice, in buffers that grow by doubling.
+constexpr double kBufferBytesAPosition = 4.0 * sizeof(Record) / kPartitions;
 double partition_buffer_bytes(const Tally& total) {
-  return 4.0 * sizeof(Record) * static_cast<double>(total[Tally::kStored]) / kPartitions;
+  return kBufferBytesAPosition * static_cast<double>(total[Tally::kStored]);
 }
 
 }  // namespace
@@ -44,9 +46,19 @@ double MemoryBudget::bytes_a_position(const Tally& total) {
   return (stored < kEnoughToJudge ? kTypicalBytes : tree_bytes(total) / stored) / kUsableShare;
 }
 
+double MemoryBudget::room() const {
+  return std::max(static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes, 0.0);
+}
+
 std::uint64_t MemoryBudget::capacity(const Tally& total) const {
-  const double room = static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes;
-  return static_cast<std::uint64_t>(std::max(room, 0.0) * ranks_ / bytes_a_position(total));
+  return static_cast<std::uint64_t>(room() /
+                                    (bytes_a_position(total) / ranks_ + kBufferBytesAPosition));
+}
+
+double MemoryBudget::ranks_to_hold(double positions, const Tally& total) const {
+  const double for_tree = room() - positions * kBufferBytesAPosition;
+  return for_tree > 0 ? positions * bytes_a_position(total) / for_tree
+                      : std::numeric_limits<double>::infinity();
 }
 
 bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {

@@ -29,6 +29,8 @@ GrowRequest trial_of(GrowRequest request, const std::optional<Manifest>& existin
   request.tree = std::move(scratch);
   request.time = kLength;
   request.finish_within.reset();
+  request.checkpoint_every.reset();
+  request.snapshot_every.reset();
   request.rescore = false;
   if (!existing) return request;
   request.chess960 = request.chess960 || existing->settings.chess960;
@@ -42,22 +44,15 @@ GrowRequest trial_of(GrowRequest request, const std::optional<Manifest>& existin
   return request;
 }
 
-double rate_of(const JobResult& trial) {
-  Seconds growing{};
-  for (const Snapshot& row : trial.history) {
-    growing += row.effort.wall - row.effort.phases[Effort::kCheckpoint];
-  }
-  return static_cast<double>(trial.manifest.tally[Tally::kCalculated]) / growing.count();
-}
-
 Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t target,
                  const Manifest& tree, const JobResult& trial) {
   const Tally& tried = trial.manifest.tally;
-  Plan plan{.target = target,
-            .positions = tree.tally[Tally::kCalculated],
-            .trial_positions = tried[Tally::kCalculated],
-            .rate_a_rank = rate_of(trial) / comm.size(),
-            .trial_was_exhausted = trial.stopped_by == StopReason::kExhausted};
+  Plan plan{
+      .target = target,
+      .positions = tree.tally[Tally::kCalculated],
+      .trial_positions = tried[Tally::kCalculated],
+      .rate_a_rank = rate_of_trial(trial.history, trial.manifest.scoring.is_slow()) / comm.size(),
+      .trial_was_exhausted = trial.stopped_by == StopReason::kExhausted};
   const auto to_grow = static_cast<double>(target - std::min(target, plan.positions));
   const double stored = static_cast<double>(tree.tally[Tally::kStored]) + to_grow;
 
@@ -69,9 +64,10 @@ Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t tar
   plan.checkpoint_bytes = std::llround(stored * sizeof(Record) + blocks * sizeof(BlockEntry)) +
                           kPartitions * sizeof(PartitionEntry);
   plan.disk_bytes = 3 * plan.checkpoint_bytes;
-  const double a_node = static_cast<double>(std::max<std::uint64_t>(budget.capacity(shape), 1)) /
-                        comm.size() * comm.ranks_on_node();
-  plan.nodes = std::llround(std::ceil(stored / a_node));
+  const double ranks = budget.ranks_to_hold(stored, shape);
+  plan.fits_ranks = ranks <= Comm::kMaxRanks;
+  plan.nodes =
+      std::llround(std::ceil(std::min<double>(ranks, Comm::kMaxRanks) / comm.ranks_on_node()));
   plan.ranks = std::max<std::uint64_t>(plan.nodes * comm.ranks_on_node(), comm.size());
   plan.time = Seconds{to_grow / plan.rate_a_rank / static_cast<double>(plan.ranks)};
   plan.fits_addresses = stored / kPartitions < 0.99 * tree.settings.partition_capacity();
@@ -79,6 +75,24 @@ Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t tar
 }
 
 }  // namespace
+
+double rate_of_trial(const History& history, bool is_slow) {
+  // A small tree has too little work for many ranks, so they wait as they will not on a large one.
+  // A slow evaluator works while its rank waits.
+  const std::uint64_t end = history.back().tally[Tally::kCalculated];
+  std::uint64_t start = 0;
+  Seconds growing{};
+  for (const Snapshot& row : history) {
+    const Effort& effort = row.effort;
+    if (!is_slow && row.tally[Tally::kCalculated] <= end / 2) {
+      start = row.tally[Tally::kCalculated];
+    } else {
+      const Seconds in_rounds = effort.wall - effort.phases[Effort::kCheckpoint];
+      growing += is_slow ? in_rounds : std::min(in_rounds, effort.busiest);
+    }
+  }
+  return static_cast<double>(end - start) / growing.count();
+}
 
 Plan plan_growth(const Comm& comm, const GrowRequest& request,
                  const std::function<JobResult(const GrowRequest&)>& run) {

@@ -20,11 +20,15 @@ class MemoryBudget {
   [[nodiscard]] static double bytes_a_position(const Tally& total);
   /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
   [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
+  /// How many ranks like these would hold `positions` in the shape of `total`; perhaps infinity.
+  [[nodiscard]] double ranks_to_hold(double positions, const Tally& total) const;
   [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;
   /// Whether this rank can afford another round, and a checkpoint after it.
   [[nodiscard]] bool has_room_for_round(const LiveTree& tree, const Tally& total) const;
 
  private:
+  [[nodiscard]] double room() const;
+
   int ranks_;
   std::uint64_t overhead_;
   std::uint64_t share_;

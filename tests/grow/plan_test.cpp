@@ -1,0 +1,31 @@
+#include "banyan/grow/plan.hpp"
+
+#include <gtest/gtest.h>
+
+#include "banyan/grow/memory_budget.hpp"
+
+namespace banyan {
+namespace {
+
+Snapshot trial_row(std::uint64_t positions, double wall, double busiest) {
+  Snapshot row{.effort = {.wall = Seconds{wall}, .busiest = Seconds{busiest}}};
+  row.tally[Tally::kCalculated] = positions;
+  return row;
+}
+
+TEST(Plan, TheRateLeavesOutTheWaitingOfManyRanksOnASmallTree) {
+  const History history{trial_row(1000, 3, 0.5), trial_row(3000, 1, 0.1), trial_row(4000, 1, 0.2)};
+  EXPECT_NEAR(rate_of_trial(history, false), 3000 / 0.3, 1e-6);
+  EXPECT_NEAR(rate_of_trial(history, true), 4000 / 5.0, 1e-6);
+}
+
+TEST(Plan, EachRankNeedsRoomForAPartitionHoweverManyThereAre) {
+  const MemoryBudget budget{Comm{}, std::uint64_t{4} << 30};
+  const Tally shape;
+  EXPECT_NEAR(budget.ranks_to_hold(static_cast<double>(budget.capacity(shape)), shape), 1, 1e-6);
+  EXPECT_GT(budget.ranks_to_hold(4e12, shape), 1.5 * 4000 * budget.ranks_to_hold(1e9, shape));
+  EXPECT_GT(budget.ranks_to_hold(1e13, shape), Comm::kMaxRanks);
+}
+
+}  // namespace
+}  // namespace banyan
