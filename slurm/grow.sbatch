@@ -49,6 +49,15 @@ inspect_if_due() {
     submit report.sbatch "$job_file" > /dev/null
 }
 
+# A cleanup or an earlier job that was killed on another node keeps its lock for two minutes.
+wait_for_lock() {
+  local end=$((SECONDS + 130))
+  while [ "$(status writing 2> /dev/null)" = true ] && [ "$SECONDS" -lt "$end" ]; do
+    [ -z "$ending" ] || exit 3
+    sleep 2
+  done
+}
+
 grow() {
   local end deadline=() launcher watcher code
   end=$(SLURM_TIME_FORMAT=%s squeue --noheader --job "$SLURM_JOB_ID" --format %e)
@@ -95,12 +104,14 @@ report_full_memory() {
 ending=
 trap 'ending=1' TERM  # Cancelled, preempted or out of time: SLURM decides what comes next.
 give_up_without_progress
+wait_for_lock
 grow
 code=$?
 inspect_if_due
 case $code in
   0) reason=$(status stopped_by); say "stopped by $reason at $(status checkpoint_positions) positions." ;;
-  1 | 2) say "not trying again: the tree is damaged, or the job file is wrong."; exit "$code" ;;
+  2) say "not trying again: the error above is in the job file or its use."; exit 2 ;;
+  # 1 is a damaged tree, but also what srun and MPI give for a passing fault of the network.
   *) [ -n "$ending" ] || say "the run failed with exit code $code."; come_back "$code" ;;
 esac
 case $reason in
