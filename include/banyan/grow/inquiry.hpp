@@ -20,7 +20,7 @@ class Inquiry {
     ++waiting_;
   }
   /// Enough to be worth an exchange, and few enough to stay in the cache.
-  [[nodiscard]] bool is_full() const { return waiting_ >= std::min(8192 * comm_.size(), 1 << 18); }
+  [[nodiscard]] bool is_full() const { return waiting_ >= std::min(8192 * comm_.size(), 1 << 14); }
 
   /// Collective. At the owner, `look_ahead(block)` may prefetch, and `answer(block, ticket)` gets
   /// nothing for an address where no block starts. At the asker, `receive(ticket, answer)` follows.
