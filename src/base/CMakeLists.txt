@@ -1,1 +1,3 @@
-banyan_part(base fmt::fmt)
+find_package(Threads REQUIRED)
+
+banyan_part(base fmt::fmt Threads::Threads)

@@ -1,17 +1,12 @@
 #include "banyan/store/part_writer.hpp"
 
-#include <fcntl.h>
-
 #include <algorithm>
-#include <cstring>
 #include <numeric>
 
 #include "banyan/base/prefetch.hpp"
 
 namespace banyan {
 namespace {
-
-constexpr std::size_t kFlushBytes = std::size_t{1} << 20;
 
 /// The shard's blocks, sorted by address.
 HugeVector<BlockIndex>& sort_by_address(const Shard& shard, HugeVector<BlockIndex>& order) {
@@ -40,17 +35,14 @@ BlockEntry entry_of(const Block& block, const Node& node) {
 }  // namespace
 
 PartWriter::PartWriter(const Path& path, const PartHeader& header)
-    : file_{path, O_WRONLY | O_CREAT | O_EXCL},
-      header_{header},
-      written_{sizeof header +
-               (header.end_partition - header.first_partition) * sizeof(PartitionEntry)} {
-  file_.seek(written_);
-}
+    : file_{path, sizeof header +
+                      (header.end_partition - header.first_partition) * sizeof(PartitionEntry)},
+      header_{header} {}
 
 void PartWriter::add_partition(std::span<BlockEntry> blocks, std::span<const Record> records) {
   const auto partition = static_cast<Partition>(header_.first_partition + table_.size());
   PartitionEntry& entry =
-      table_.emplace_back(PartitionEntry{.start = written_ + buffer_.size(),
+      table_.emplace_back(PartitionEntry{.start = file_.size(),
                                          .blocks = static_cast<std::uint32_t>(blocks.size()),
                                          .records = static_cast<std::uint32_t>(records.size())});
   entry.checksum = checksum_of(entry, header_.stamp, partition);
@@ -58,36 +50,28 @@ void PartWriter::add_partition(std::span<BlockEntry> blocks, std::span<const Rec
   for (const BlockEntry& block : blocks) {
     digest_ += digest_of(block.position, records.subspan(block.offset, block.move_count));
   }
-  std::ranges::sort(blocks, {}, &BlockEntry::position);
+  if (!std::ranges::is_sorted(blocks, {}, &BlockEntry::position)) {
+    std::ranges::sort(blocks, {}, &BlockEntry::position);
+  }
 
-  const std::size_t size = blocks.size_bytes() + records.size_bytes();
-  const std::size_t checksums = buffer_.size();
-  buffer_.resize(checksums + chunks_in(size) * sizeof(std::uint64_t));
+  contents_.clear();
   for (const auto bytes : {std::as_bytes(blocks), std::as_bytes(records)}) {
-    buffer_.insert(buffer_.end(), bytes.begin(), bytes.end());
+    contents_.insert(contents_.end(), bytes.begin(), bytes.end());
   }
-  for (std::size_t chunk = 0; chunk < chunks_in(size); ++chunk) {
-    const auto checksum =
-        checksum_of(std::span{buffer_}.last(size), chunk, header_.stamp, partition);
-    std::memcpy(&buffer_[checksums + chunk * sizeof checksum], &checksum, sizeof checksum);
+  for (std::size_t chunk = 0; chunk < chunks_in(contents_.size()); ++chunk) {
+    const std::uint64_t checksum = checksum_of(contents_, chunk, header_.stamp, partition);
+    file_.append(std::as_bytes(std::span{&checksum, 1}));
   }
-  if (buffer_.size() >= kFlushBytes) flush();
-}
-
-void PartWriter::flush() {
-  file_.write(buffer_);
-  file_.start_syncing(written_, buffer_.size());
-  written_ += buffer_.size();
-  buffer_.clear();
+  file_.append(contents_);
 }
 
 PartSummary PartWriter::finish() {
-  flush();
-  file_.seek(0);
-  file_.write(std::as_bytes(std::span{&header_, 1}));
-  file_.write(std::as_bytes(std::span{table_}));
-  file_.sync_and_close();
-  return {written_, digest_};
+  const auto header = std::as_bytes(std::span{&header_, 1});
+  const auto table = std::as_bytes(std::span{table_});
+  std::vector<std::byte> head(header.size() + table.size());
+  std::ranges::copy(table, std::ranges::copy(header, head.begin()).out);
+  file_.finish(head);
+  return {file_.size(), digest_};
 }
 
 PartSummary write_part(const Path& path, const Manifest& manifest, const Shard& shard) {

@@ -65,6 +65,12 @@ TEST_F(Crashes, DuringACheckpoint) {
   expect_old_or_new_at_every_step("grow", {"--positions", std::to_string(target)});
 }
 
+TEST_F(Crashes, WhileBuffersAreWrittenInTheBackground) {
+  grow({"tree", "--positions", "400k"});
+  ASSERT_GT(fs::file_size(part(0)), 2 * BulkFile::kBufferBytes);
+  expect_old_or_new_at_every_step("widen", {"--threads", "1"});
+}
+
 TEST_F(Crashes, DuringCleanup) {
   grow_with_orphans();
   expect_old_or_new_at_every_step("cleanup", {"--above", "20", "--threads", "1"});

@@ -3,6 +3,7 @@
 #include <span>
 #include <vector>
 
+#include "banyan/base/bulk_file.hpp"
 #include "banyan/store/part_format.hpp"
 #include "banyan/tree/shard.hpp"
 
@@ -24,13 +25,10 @@ class PartWriter {
   [[nodiscard]] PartSummary finish();
 
  private:
-  void flush();
-
-  OpenFile file_;
+  BulkFile file_;
   PartHeader header_;
   std::vector<PartitionEntry> table_;
-  std::vector<std::byte> buffer_;
-  std::uint64_t written_;
+  std::vector<std::byte> contents_;  ///< Of the partition in hand.
   std::uint64_t digest_ = 0;
 };
 
