@@ -1,8 +1,11 @@
 find_package(HDF5 REQUIRED COMPONENTS C)
+find_package(hwy REQUIRED)
 find_package(Threads REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 banyan_part(store banyan_tree Boost::serialization HDF5::HDF5 PkgConfig::xxhash Threads::Threads)
+target_link_libraries(banyan_store PRIVATE hwy::hwy)
+target_include_directories(banyan_store PRIVATE ${PROJECT_SOURCE_DIR}/src)
 
 include(CheckFunctionExists)
 set(CMAKE_REQUIRED_LIBRARIES PkgConfig::xxhash)

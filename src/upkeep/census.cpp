@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "banyan/base/prefetch.hpp"
+#include "banyan/store/record_scan.hpp"
+
 namespace banyan {
 namespace {
 
@@ -12,6 +15,7 @@ class Counter {
       : share_{share}, problems_{problems}, layout_{share.manifest().settings.layout} {}
 
   void count(Partition number, const StoredPartition& partition) {
+    scan(partition.records);
     // Blocks fill a partition if every one ends where another starts, or the records end.
     std::uint64_t loose_ends = scramble(partition.records.size()) - scramble(0);
     std::uint64_t in_blocks = 0;
@@ -21,9 +25,8 @@ class Counter {
       in_blocks += entry.move_count;
       has_empty_block |= entry.move_count == 0;
       check_entry(number, entry, &entry == partition.blocks.data() ? nullptr : &entry - 1);
-      count_scores(partition.block(entry));
+      count_scores(entry);
     }
-    count_links_and_finals(partition.records);
     census_.tally[Tally::kExpanded] += partition.blocks.size();
     census_.tally[Tally::kStored] += in_blocks;
     census_.tally[Tally::kEmpty] += std::max(partition.records.size(), in_blocks) - in_blocks;
@@ -88,28 +91,37 @@ class Counter {
     }
   }
 
-  void count_scores(const StoredBlock& block) {
+  void count_scores(const BlockEntry& entry) {
     DigestInput input;
-    input.position = block.entry->position;
+    input.position = entry.position;
     std::uint64_t* const counts = &by_score_[side_to_move(input.position)][kScores / 2];
-    Score* next = input.scores.data();
-    for (const Record record : block.records) ++counts[*next++ = Layout::score(record)];
-    census_.digest += input.digest(block.records.size());
+    const auto scores = std::span{scores_}.subspan(entry.offset, entry.move_count);
+    std::ranges::copy(scores, input.scores.begin());
+    for (const Score score : scores) ++counts[score];
+    census_.digest += input.digest(scores.size());
+    fetch_ahead(sizeof entry + scores.size() * sizeof(Record));
   }
 
-  /// Most records are open leaves, so the rest are first set apart without a branch.
-  void count_links_and_finals(std::span<const Record> records) {
-    const Layout layout = layout_;
+  /// Counting leaves the memory idle, so meanwhile the next partition is fetched for its checksums.
+  void fetch_ahead(std::size_t bytes) {
+    constexpr std::size_t kCacheLine = 64;
+    const std::uintptr_t end = ahead_ + bytes;
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the file, and is only a hint.
+    for (auto line = ahead_; line < end; line += kCacheLine)
+      prefetch(reinterpret_cast<const void*>(line));
+    ahead_ = end;
+  }
+
+  /// Notes every score, and counts what is not an open leaf.
+  void scan(std::span<const Record> records) {
+    scores_.resize(std::max(scores_.size(), records.size()));
     std::array<Record, 1024> others;
     for (std::size_t start = 0; start < records.size(); start += others.size()) {
-      std::size_t found = 0;
-      for (const Record record :
-           records.subspan(start, std::min(others.size(), records.size() - start))) {
-        others[found] = record;
-        found += layout.is_open(record) ? 0 : 1;
-      }
+      const auto some = records.subspan(start, std::min(others.size(), records.size() - start));
+      const std::size_t found = scan_records(layout_, some, &scores_[start], others.data());
       for (const Record record : std::span{others}.first(found)) count_link_or_final(record);
     }
+    ahead_ = reinterpret_cast<std::uintptr_t>(records.data() + records.size());
   }
 
   void count_link_or_final(Record record) {
@@ -132,6 +144,8 @@ class Counter {
   Layout layout_;
   Census census_;
   std::uint64_t link_balance_ = 0;
+  std::vector<Score> scores_;  ///< Of the partition in hand.
+  std::uintptr_t ahead_ = 0;
   /// Records, by the side that moves into them and their score.
   std::vector<std::array<std::uint64_t, kScores>> by_score_{2};
 };
