@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "banyan/chess/legality.hpp"
+#include "banyan/chess/packed_key.hpp"
 
 namespace banyan {
 namespace {
@@ -13,29 +14,62 @@ constexpr int kEnPassantPawn = 7;
 constexpr int kBlackCastlingRook = 14;
 constexpr int kBlackKingToMove = 15;
 
-Board decode(const PackedPosition& packed) {
-  Board board;
-  std::array<Bitboard, 16> by_code{};
+/// The man that a code stands for.
+constexpr Piece piece_of(int code, Color side_to_move) {
+  if (code == kWhiteCastlingRook) return make_piece(kWhite, kRook);
+  if (code == kBlackCastlingRook) return make_piece(kBlack, kRook);
+  if (code == kBlackKingToMove) return make_piece(kBlack, kKing);
+  return code == kEnPassantPawn ? make_piece(~side_to_move, kPawn) : static_cast<Piece>(code);
+}
+
+template <class Visit>
+void for_each_code(const PackedPosition& packed, Visit visit) {
   Bitboard men = packed.words[0];
   for (std::uint64_t codes : {packed.words[1], packed.words[2]}) {
     for (int left = std::min(std::popcount(men), 16); left > 0; --left, codes >>= 4) {
-      const Square square = pop_square(men);
-      board.on_square[square] = static_cast<Piece>(codes & 15);
-      by_code[codes & 15] |= square_bit(square);
+      visit(pop_square(men), static_cast<int>(codes & 15));
     }
   }
+}
 
-  const auto resolve = [&](int code, Piece piece) {
+/// For each of a code's four bits, the squares whose code has it.
+std::array<Bitboard, 4> planes_of(const std::array<Piece, 64>& codes) {
+  constexpr std::uint64_t kLowBits = 0x0101'0101'0101'0101;
+  constexpr std::uint64_t kToTopByte = 0x0102'0408'1020'4080;
+  std::array<Bitboard, 4> planes{};
+  for (int shift = 0; const auto rank : std::bit_cast<std::array<std::uint64_t, 8>>(codes)) {
+    for (int bit = 0; bit < 4; ++bit) {
+      planes[bit] |= ((rank >> bit & kLowBits) * kToTopByte >> 56) << shift;
+    }
+    shift += 8;
+  }
+  return planes;
+}
+
+Board decode(const PackedPosition& packed) {
+  Board board;
+  for_each_code(
+      packed, [&](Square square, int code) { board.on_square[square] = static_cast<Piece>(code); });
+  const auto planes = planes_of(board.on_square);
+  std::array<Bitboard, 16> by_code;
+  for (int code = 0; code < 16; ++code) {
+    by_code[code] = packed.words[0];
+    for (int bit = 0; bit < 4; ++bit)
+      by_code[code] &= (code >> bit & 1) != 0 ? planes[bit] : ~planes[bit];
+  }
+
+  const auto resolve = [&](int code) {
+    const Piece piece = piece_of(code, board.side_to_move);
     by_code[piece] |= by_code[code];
     for (const Square square : Squares{by_code[code]}) board.on_square[square] = piece;
   };
   board.side_to_move = by_code[kBlackKingToMove] != 0 ? kBlack : kWhite;
   board.castling_rooks = by_code[kWhiteCastlingRook] | by_code[kBlackCastlingRook];
   if (by_code[kEnPassantPawn] != 0) board.en_passant = first_square(by_code[kEnPassantPawn]) ^ 8;
-  resolve(kWhiteCastlingRook, make_piece(kWhite, kRook));
-  resolve(kBlackCastlingRook, make_piece(kBlack, kRook));
-  resolve(kBlackKingToMove, make_piece(kBlack, kKing));
-  resolve(kEnPassantPawn, make_piece(~board.side_to_move, kPawn));
+  resolve(kWhiteCastlingRook);
+  resolve(kBlackCastlingRook);
+  resolve(kBlackKingToMove);
+  resolve(kEnPassantPawn);
 
   for (const Color color : {kWhite, kBlack}) {
     for (const PieceType type : {kPawn, kKnight, kBishop, kRook, kQueen, kKing}) {
@@ -69,6 +103,21 @@ PackedPosition pack(const Position& position) {
 }
 
 Position unpack(const PackedPosition& packed) { return Position{decode(packed)}; }
+
+Key key_of_packed(const PackedPosition& packed) {
+  static constexpr auto kPieces = [] {
+    std::array<std::array<Piece, 16>, 2> pieces{};
+    for (const Color side : {kWhite, kBlack}) {
+      for (int code = 0; code < 16; ++code) pieces[side][code] = piece_of(code, side);
+    }
+    return pieces;
+  }();
+  const Color side = side_to_move(packed);
+  Key key = side == kBlack ? turn_key() : 0;
+  for_each_code(packed,
+                [&](Square square, int code) { key ^= piece_key(kPieces[side][code], square); });
+  return key;
+}
 
 std::optional<Position> unpack_checked(const PackedPosition& packed) {
   const Board board = decode(packed);

@@ -1,6 +1,7 @@
 #include "banyan/chess/packed.hpp"
 
 #include "banyan/chess/key.hpp"
+#include "banyan/chess/packed_key.hpp"
 #include "chess/games.hpp"
 
 namespace banyan::test {
@@ -20,6 +21,7 @@ TEST(Packed, RoundTrips) {
   for_each_random_position(200, [](const Position& position) {
     const Position unpacked = unpack(pack(position));
     EXPECT_EQ(unpacked, position);
+    EXPECT_EQ(key_of_packed(pack(position)), key_of(position));
     EXPECT_EQ(unpacked.board().on_square, position.board().on_square);
     EXPECT_EQ(unpacked.checkers(), position.checkers());
     EXPECT_EQ(unpack_checked(pack(position)), position);
