@@ -1,4 +1,4 @@
-"""Inspection and cleanup of the big tree, beside `cat` over the same files."""
+"""Inspection, resuming and cleanup of the big tree, beside `cat` over the same files."""
 
 import os
 import shutil
@@ -38,6 +38,13 @@ def rows(bench: Bench) -> Iterator[Row]:
 
     copy = bench.fresh("cleaned")
     shutil.copytree(tree.checkpoint, copy / tree.checkpoint.name, copy_function=link_or_copy)
+    # Its time is up once it has loaded the tree. A target already met would end it before that.
+    resume: list[str | Path] = ["grow", copy, "--time", "1ms"]
+    copied = sorted((copy / tree.checkpoint.name).iterdir())
+    evict(copied)
+    cold_resume = bench.banyan(*resume, ranks=2)
+    cat_seconds(copied)
+    warm_resume = bench.banyan(*resume, ranks=2)
     cleanup = bench.banyan("cleanup", copy, "--above", "200", "--threads", "2", "--json")
     bench.fresh("cleaned").mkdir()
     durable_copy = run(["sh", "-c", 'cp "$@" "$0" && sync "$0"/*', copy, *files])
@@ -52,12 +59,16 @@ def rows(bench: Bench) -> Iterator[Row]:
             "`inspect --deep`, speed to growth's", tree.growth_seconds / deep.seconds, 10
         )
     yield Row("its peak memory, of the tree's size", f"{100 * deep.peak_bytes / size:.0f}%")
+    yield at_most("resuming from disk, time to `cat`'s", cold_resume.seconds / cold_cat, 2)
+    yield at_most("resuming from the page cache, time to `cat`'s", warm_resume.seconds / cat, 2)
+    yield Row("its records a second", f"{records / warm_resume.seconds / 1e6:.0f}M")
     yield at_least(
         "`cleanup --above 200`, records a second", records / cleanup.seconds / 1e6, 100, "M"
     )
     yield Row(
         "its time to that of `cp` and `sync`", f"{cleanup.seconds / durable_copy.seconds:.2f}×"
     )
+    yield Row("its peak memory, of the tree's size", f"{100 * cleanup.peak_bytes / size:.0f}%")
     yield Row("records that it dropped", f"{cleanup.json()['dropped_positions'] / records:.2%}")
 
 

@@ -81,6 +81,14 @@ void Shard::add_parent(BlockIndex child, const Parent& parent) {
   node.parents = parents_.append(node.parents, node.parent_count++, parent);
 }
 
+void Shard::make_lists(BlockIndex index, std::uint8_t links, std::uint16_t parents) {
+  Node& node = nodes_[index];
+  node.links = links_.allocate(links);
+  node.link_count = links;
+  node.parents = parents_.allocate(parents);
+  node.parent_count = parents;
+}
+
 Link Shard::link_to(BlockIndex child, int move) const {
   const Block& block = blocks_[child];
   return {.value = nodes_[child].value,

@@ -48,7 +48,7 @@ CleanupResult clean_up(const Comm& comm, const TreeDirectory& directory,
   std::vector<Position> roots;
   comm.together([&] { roots = remaining_roots(share, request.dropped_root_fens); });
 
-  const Pruning pruning{comm, share, roots, request.above};
+  Pruning pruning{comm, share, roots, request.above};
   CleanupResult result{.before = before,
                        .after = before,
                        .dropped_roots = before.roots.size() - roots.size(),
@@ -59,20 +59,11 @@ CleanupResult clean_up(const Comm& comm, const TreeDirectory& directory,
   locked->tidy();
   if (!result.drops_anything()) return result;
 
-  Tally kept = before.tally;
-  kept[Tally::kStored] -= result.dropped_records;
-  kept[Tally::kExpanded] -= result.dropped_blocks;
-  require_memory_for(comm, directory, kept);
-  LiveTree tree{comm, before.settings};
-  pruning.load(tree);
-  if (comm.is_leader()) tree.tally[Tally::kOrphans] = 0;
-
   CheckpointDraft draft{comm, directory, before};
   draft.manifest().roots = roots;
-  if (!before.focus.empty()) tree.shard.index_new_blocks();
-  std::erase_if(draft.manifest().focus,
-                [&](const Position& end) { return !comm.any(tree.shard.find(end).has_value()); });
-  draft.write_parts(tree);
+  std::erase_if(draft.manifest().focus, [&](const Position& end) { return !pruning.keeps(end); });
+  pruning.write(draft);
+  draft.manifest().tally[Tally::kOrphans] = 0;
   add_cleanup_row(comm, draft, history);
   locked->commit(draft, history);
   locked->tidy();

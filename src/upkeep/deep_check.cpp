@@ -56,6 +56,7 @@ class DeepCheck {
     const BlockEntry* entry;
     Partition partition;
     Value lowest_leaf;
+    Score lowest_open;
     std::size_t end_link;
   };
   struct WaitingLink {
@@ -71,12 +72,15 @@ class DeepCheck {
       problems_.add(share_, partition, block.entry, std::string{examined.flaw});
     }
     Score lowest = Node::kNoLeaf;
+    Score lowest_open = Node::kNoLeaf;
     std::array<std::uint8_t, 256> linked;
     std::size_t count = 0;
     std::uint8_t move = 0;
     for (const Layout layout = layout_; const Record record : block.records) {
       const int is_link = layout.is_leaf(record) ? 0 : 1;
       lowest = std::min<int>(lowest, Layout::score(record) + (is_link << 16));
+      lowest_open =
+          std::min<int>(lowest_open, Layout::score(record) + (int{!layout.is_open(record)} << 16));
       linked[count] = move++;
       count += is_link;
     }
@@ -89,7 +93,7 @@ class DeepCheck {
       link.move = examined.moves[i];
       link.fingerprint = LinkGraph::fingerprint(pack(examined.position->after(*link.move)));
     }
-    blocks_.push_back({block.entry, partition, Value{lowest}, links_.size()});
+    blocks_.push_back({block.entry, partition, Value{lowest}, lowest_open, links_.size()});
   }
 
   bool settle(bool more) {
@@ -137,9 +141,28 @@ class DeepCheck {
       lowest = std::min(lowest, link.child.value);
     }
     const Value best = lowest.backed_up();
-    if (best.score() == block.entry->score && best.distance() == block.entry->distance) return;
+    if (best.score() == block.entry->score && best.distance() == block.entry->distance) {
+      return check_cost(block, links);
+    }
     report(fmt::format("it scores {} at distance {}, but its best move gives {} at distance {}",
                        block.entry->score, block.entry->distance, best.score(), best.distance()));
+  }
+
+  void check_cost(const WaitingBlock& block, std::span<const WaitingLink> links) {
+    const Steering& steering = share_.manifest().settings;
+    const Node node{.value = block.entry->value(),
+                    .best_open = block.lowest_open,
+                    .side = side_to_move(block.entry->position)};
+    Cost cheapest = cost_of_own_leaves(steering, node);
+    for (const WaitingLink& link : links) {
+      cheapest = std::min(
+          cheapest,
+          cost_through(steering, node, {.value = link.child.value, .cost = link.child.cost}));
+    }
+    if (cheapest == block.entry->cost) return;
+    problems_.add(
+        share_, block.partition, block.entry,
+        fmt::format("its cheapest leaf costs {} instead of {}", cheapest, block.entry->cost));
   }
 
   void check_parents() {

@@ -26,31 +26,41 @@ void LinkGraph::add(Partition partition, const StoredBlock& block) {
     throw Error{Fault::kMachine, "a rank's share of the tree has over 4 billion links",
                 "Use more ranks or threads."};
   }
-  std::array<Record, 256> found;
-  std::uint8_t count = 0;
-  for (const Record record : block.records) {
-    found[count] = record;
-    count += layout_.is_leaf(record) ? 0 : 1;
+  std::array<std::uint8_t, 256> found;
+  std::size_t count = 0;
+  std::uint8_t move = 0;
+  for (const Layout layout = layout_; const Record record : block.records) {
+    found[count] = move++;
+    count += layout.is_leaf(record) ? 0 : 1;
   }
   const BlockEntry& entry = *block.entry;
   numbers_.add({partition, entry.offset});
   vertices_.push_back({.value = entry.value(),
+                       .cost = entry.cost,
                        .first_link = static_cast<std::uint32_t>(links_.size()),
                        .fingerprint = fingerprint(entry.position),
+                       .partition = partition,
                        .parents = entry.parents,
                        .move_count = entry.move_count,
-                       .link_count = count});
-  std::copy_n(found.begin(), count, links_.extend(count).begin());
+                       .link_count = static_cast<std::uint8_t>(count),
+                       .side = side_to_move(entry.position)});
+  for (const std::uint8_t linked : std::span{found}.first(count)) {
+    links_.push_back(block.records[linked]);
+    moves_.push_back(linked);
+  }
+}
+
+std::optional<BlockIndex> LinkGraph::find(const Position& position) const {
+  const Partition partition = partition_of(key_of(position));
+  if (owner_of(partition, comm_.size()) != comm_.rank()) return std::nullopt;
+  const auto block = share_.find(position);
+  return block ? numbers_.find({partition, block->entry->offset}) : std::nullopt;
 }
 
 LinkGraph::Marks LinkGraph::mark(std::span<const Position> positions) const {
   Marks marks(size());
   for (const Position& position : positions) {
-    const Partition partition = partition_of(key_of(position));
-    if (owner_of(partition, comm_.size()) != comm_.rank()) continue;
-    if (const auto block = share_.find(position)) {
-      marks[*numbers_.find({partition, block->entry->offset})] = true;
-    }
+    if (const auto block = find(position)) marks[*block] = true;
   }
   return marks;
 }
@@ -76,14 +86,11 @@ void LinkGraph::spread(Marks& marks, const Follow& follow) const {
         });
     waiting.resize(waiting.size() - batch.size());
     if (!mail.deliver(!waiting.empty())) return;
-    for_each_ahead(
-        mail.inbox(), [&](Address address) { numbers_.prefetch(address); },
-        [&](Address address) {
-          const auto block = numbers_.find(address);
-          if (!block || marks[*block]) return;
-          marks[*block] = true;
-          waiting.push_back(*block);
-        });
+    numbers_.find_each(mail.inbox(), std::identity{}, [&](std::optional<BlockIndex> block) {
+      if (!block || marks[*block]) return;
+      marks[*block] = true;
+      waiting.push_back(*block);
+    });
   }
 }
 

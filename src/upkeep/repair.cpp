@@ -57,7 +57,7 @@ class Repairer {
     write_all_that_is_left(whole);
     std::optional<TreeView> share;
     comm_.together([&] { share.emplace(whole.folder(), whole.manifest(), own_partitions(comm_)); });
-    const Pruning pruning{comm_, *share, manifest_.roots, std::nullopt};
+    Pruning pruning{comm_, *share, manifest_.roots, std::nullopt};
     result_.new_orphan_blocks = pruning.dropped_blocks();
     if (result_.new_orphan_blocks == 0) {
       finish(whole);
@@ -103,11 +103,8 @@ class Repairer {
     tally[Tally::kOrphans] = result_.before.tally[Tally::kOrphans];
   }
 
-  void write_orphans_apart(CheckpointDraft& draft, const TreeView& whole,
-                           const Pruning& pruning) const {
-    LiveTree tree{comm_, manifest_.settings};
-    pruning.load(tree);
-    draft.write_parts(tree);
+  void write_orphans_apart(CheckpointDraft& draft, const TreeView& whole, Pruning& pruning) const {
+    pruning.write(draft);
     Manifest& manifest = draft.manifest();
     manifest.tally[Tally::kOrphans] += pruning.dropped_records();
     comm_.together([&] {

@@ -57,6 +57,7 @@ struct Forgery {
   bool needs_deep;
   const char* cause;
   void (*apply)(BlockEntry& entry, Record& first_link, Record& second_link);
+  bool stops_growth = false;
 };
 
 class Forged : public UpkeepTest, public testing::WithParamInterface<Forgery> {};
@@ -87,22 +88,28 @@ TEST_P(Forged, IsNamedByFilePartitionAndPositionAndThenRepaired) {
   EXPECT_THAT(problem["file"], HasSubstr("part-00000.bin"));
   EXPECT_EQ(problem["partition"], partition_of(key_of(Position::start())));
   EXPECT_EQ(problem["fen"], kStart);
+  if (GetParam().stops_growth) {
+    EXPECT_TRUE(
+        refused(run(banyan({"grow", "tree", "--positions", "4k"})), 1, "links lead to no block"));
+  }
   EXPECT_EQ(repaired()["digest"], grown["digest"]);
 }
 
 const Forgery kForgeries[] = {
     {"LinkIntoABlock", false, "lands where no block starts",
-     [](BlockEntry&, Record& link, Record&) { link = changed(link, 0, 0, 1); }},
+     [](BlockEntry&, Record& link, Record&) { link = changed(link, 0, 0, 1); }, true},
     {"LinkOfTheWrongSize", false, "wrong move count",
      [](BlockEntry&, Record& link, Record&) { link = changed(link, 0, 1, 0); }},
     {"StaleLink", false, "another score",
-     [](BlockEntry&, Record& link, Record&) { link = changed(link, 3, 0, 0); }},
+     [](BlockEntry&, Record& link, Record&) { link = changed(link, 3, 0, 0); }, true},
     {"ParentTooMany", false, "links lead to it instead of",
-     [](BlockEntry& entry, Record&, Record&) { entry.parents += 1; }},
+     [](BlockEntry& entry, Record&, Record&) { entry.parents += 1; }, true},
     {"EstimateOfZero", false, "impossible leaf",
      [](BlockEntry&, Record& link, Record&) { link = kNarrow.leaf(Leaf::open(0)); }},
     {"SwappedLinks", true, "leads to another position",
      [](BlockEntry&, Record& first, Record& second) { std::swap(first, second); }},
+    {"StaleCost", true, "its cheapest leaf costs",
+     [](BlockEntry& entry, Record&, Record&) { entry.cost += 1; }},
     {"NotTheMinimax", true, "but its best move gives",
      [](BlockEntry& entry, Record&, Record&) { entry.distance += 2; }}};
 INSTANTIATE_TEST_SUITE_P(Tree, Forged, testing::ValuesIn(kForgeries),

@@ -45,12 +45,7 @@ void save_checkpoint(const LiveTree& tree, const TreeDirectory& directory, Manif
 /// Collective. Fills an empty tree from a checkpoint that any number of ranks wrote.
 void load_checkpoint(LiveTree& tree, const TreeDirectory& directory, const Manifest& manifest);
 
-/// Sees each block, in the order of their addresses, before it is loaded. It may put leaves in the
-/// place of links, and returns false to leave the block out.
-using EditBlock = std::function<bool(const StoredBlock& block, std::span<Leaf> leaves)>;
-
-/// Collective. Adds blocks, links and the checkpoint's counts to an empty tree, which then finds
-/// no position until its shard is indexed.
-void load_share(LiveTree& tree, const TreeView& share, const EditBlock& edit = {});
+/// Collective. Throws if any rank has found links that do not fit the blocks they lead to.
+void require_no_broken_links(const Comm& comm, const TreeView& share, std::uint64_t own_broken);
 
 }  // namespace banyan

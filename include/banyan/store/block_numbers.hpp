@@ -34,6 +34,14 @@ class BlockNumbers {
     return word->before + std::popcount(word->starts & (bit(address) - 1));
   }
   void prefetch(Address address) const { banyan::prefetch(word_of(address)); }
+  /// Visits what `find` gives for the address of each item, with the cache misses overlapped.
+  template <class Items, class AddressOf, class Visit>
+  void find_each(const Items& items, AddressOf address_of, Visit visit) const {
+    for_each_ahead(
+        items, [&](const auto& item) { banyan::prefetch(&run_of(address_of(item))); },
+        [&](const auto& item) { prefetch(address_of(item)); },
+        [&](const auto& item) { visit(find(address_of(item))); });
+  }
 
  private:
   static constexpr std::uint32_t kWordBits = 32;
@@ -43,13 +51,16 @@ class BlockNumbers {
   };
   /// The words of one partition.
   struct Run {
-    std::uint64_t first;
-    std::uint64_t size;
+    std::uint64_t first : 40;
+    std::uint64_t size : 24;
   };
 
   static std::uint32_t bit(Address address) { return 1U << address.offset % kWordBits; }
+  [[nodiscard]] const Run& run_of(Address address) const {
+    return runs_[address.partition - first_partition_];
+  }
   [[nodiscard]] const Word* word_of(Address address) const {
-    const Run& run = runs_[address.partition - first_partition_];
+    const Run& run = run_of(address);
     const std::uint32_t word = address.offset / kWordBits;
     return word < run.size ? &words_[run.first + word] : nullptr;
   }

@@ -64,6 +64,11 @@ class Shard {
   /// Puts a link in the place of a leaf, and returns its slot.
   std::uint8_t add_link(BlockIndex parent, const Link& link);
   void add_parent(BlockIndex child, const Parent& parent);
+  /// Gives a new block all of its lists at once, for the caller to fill.
+  void make_lists(BlockIndex index, std::uint8_t links, std::uint16_t parents);
+  void set_parent(const Node& node, std::uint16_t place, const Parent& parent) {
+    parents_.at(node.parents)[place] = parent;
+  }
   /// The link by which `move` of some parent would lead to this block.
   [[nodiscard]] Link link_to(BlockIndex child, int move) const;
 

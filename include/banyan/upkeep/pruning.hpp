@@ -1,6 +1,6 @@
 #pragma once
 
-#include "banyan/grow/live_tree.hpp"
+#include "banyan/grow/checkpoint.hpp"
 #include "banyan/upkeep/link_graph.hpp"
 
 namespace banyan {
@@ -18,17 +18,18 @@ class Pruning {
   [[nodiscard]] std::uint64_t dropped_records() const { return dropped_records_; }
   /// For each block of the share, in the order of their addresses.
   [[nodiscard]] const LinkGraph::Marks& kept() const { return kept_; }
+  /// Collective.
+  [[nodiscard]] bool keeps(const Position& position) const;
 
-  /// Collective. Fills an empty tree with the blocks that stay. A link to one that goes becomes an
-  /// open leaf of the same score, so only distances and costs have to settle again.
-  void load(LiveTree& tree) const;
+  /// Collective, and only once. Writes the blocks that stay as the draft's parts, with their
+  /// counts.
+  void write(CheckpointDraft& draft);
 
  private:
-  void find_cuts(const Comm& comm, const LinkGraph& graph, int limit);
-
+  const Comm& comm_;
   const TreeView& share_;
+  LinkGraph graph_;
   LinkGraph::Marks kept_;
-  std::vector<bool> is_cut_;  ///< For each link.
   std::uint64_t dropped_blocks_ = 0;
   std::uint64_t dropped_records_ = 0;
 };
