@@ -4,12 +4,38 @@
 #include <utility>
 
 namespace banyan {
+namespace {
+
+/// The record of each leaf, by its two bytes. Looking one up costs a fraction of working it out.
+class LeafRecords {
+ public:
+  explicit LeafRecords(Layout layout) {
+    for (std::size_t bytes = 0; bytes < records_.size(); ++bytes) {
+      records_[bytes] = layout.leaf(std::bit_cast<Leaf>(static_cast<std::uint16_t>(bytes)));
+    }
+  }
+  Record operator[](Leaf leaf) const { return records_[std::bit_cast<std::uint16_t>(leaf)]; }
+
+ private:
+  std::array<Record, 1 << 16> records_;
+};
+
+const LeafRecords& leaf_records(Layout layout) {
+  if (layout == Layout::wide()) {
+    static const LeafRecords kWide{layout};
+    return kWide;
+  }
+  static const LeafRecords kNarrow{layout};
+  return kNarrow;
+}
+
+}  // namespace
 
 Shard::Shard(PartitionRange partitions) : partitions_{partitions}, used_(partitions.size()) {}
 
 void Shard::write_records(BlockIndex index, Layout layout, std::span<Record> records) const {
   std::ranges::transform(leaves(blocks_[index]), records.begin(),
-                         [layout](Leaf leaf) { return layout.leaf(leaf); });
+                         [&table = leaf_records(layout)](Leaf leaf) { return table[leaf]; });
   for (const Link& link : links(nodes_[index])) {
     records[link.move] =
         layout.link(link.value.score(), link.move_count, {link.partition, link.offset});

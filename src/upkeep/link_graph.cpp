@@ -6,6 +6,40 @@
 #include "banyan/upkeep/census.hpp"
 
 namespace banyan {
+namespace {
+
+/// Hands out the waiting blocks in circles, by rising number, so that each lies near the last.
+class Sweep {
+ public:
+  explicit Sweep(BlockIndex blocks) : words_(blocks / 64 + 1) {}
+
+  [[nodiscard]] bool empty() const { return count_ == 0; }
+  /// It must not be waiting already.
+  void add(BlockIndex block) {
+    words_[block / 64] |= std::uint64_t{1} << block % 64;
+    ++count_;
+  }
+  /// About that many, or all.
+  std::span<const BlockIndex> take(std::size_t wanted) {
+    taken_.clear();
+    while (taken_.size() < std::min(wanted, count_)) {
+      for (auto& word = words_[next_]; word != 0; word &= word - 1) {
+        taken_.push_back(next_ * 64 + std::countr_zero(word));
+      }
+      if (++next_ == words_.size()) next_ = 0;
+    }
+    count_ -= taken_.size();
+    return taken_;
+  }
+
+ private:
+  std::vector<std::uint64_t> words_;
+  std::vector<BlockIndex> taken_;
+  std::size_t count_ = 0;
+  BlockIndex next_ = 0;
+};
+
+}  // namespace
 
 LinkGraph::LinkGraph(const Comm& comm, const TreeView& share)
     : comm_{comm},
@@ -66,17 +100,16 @@ LinkGraph::Marks LinkGraph::mark(std::span<const Position> positions) const {
 }
 
 void LinkGraph::spread(Marks& marks, const Follow& follow) const {
-  constexpr std::size_t kBlocksAtOnce = 1 << 15;
-  std::vector<BlockIndex> waiting;
+  constexpr std::size_t kBlocksAtOnce = 1 << 13;
+  Sweep waiting{size()};
   for (BlockIndex block = 0; block < size(); ++block) {
-    if (marks[block]) waiting.push_back(block);
+    if (marks[block]) waiting.add(block);
   }
   Mail<Address> mail{comm_};
   while (true) {
-    const auto batch = std::span{waiting}.last(std::min(waiting.size(), kBlocksAtOnce));
     for_each_ahead(
-        batch, [&](BlockIndex block) { prefetch(&vertices_[block]); },
-        [&](BlockIndex block) { prefetch_all(links(vertices_[block])); },
+        waiting.take(kBlocksAtOnce), [&](BlockIndex block) { prefetch(&vertices_[block]); },
+        [&](BlockIndex block) { prefetch(links(vertices_[block]).data()); },
         [&](BlockIndex block) {
           for (const Record link : links(vertices_[block])) {
             if (!follow(vertices_[block], Layout::score(link))) continue;
@@ -84,13 +117,14 @@ void LinkGraph::spread(Marks& marks, const Follow& follow) const {
             mail.post(owner_of(child.partition, comm_.size()), child);
           }
         });
-    waiting.resize(waiting.size() - batch.size());
     if (!mail.deliver(!waiting.empty())) return;
-    numbers_.find_each(mail.inbox(), std::identity{}, [&](std::optional<BlockIndex> block) {
-      if (!block || marks[*block]) return;
-      marks[*block] = true;
-      waiting.push_back(*block);
-    });
+    numbers_.find_each(
+        mail.inbox(), std::identity{}, [](BlockIndex) {},
+        [&](Address, std::optional<BlockIndex> block) {
+          if (!block || marks[*block]) return;
+          marks[*block] = true;
+          waiting.add(*block);
+        });
   }
 }
 

@@ -29,20 +29,10 @@ class Inquiry {
   bool settle(bool more, LookAhead look_ahead, Respond answer, Receive receive) {
     waiting_ = 0;
     if (!questions_.deliver(more)) return false;
-    blocks_.clear();
     numbers_.find_each(
-        questions_.inbox(), [](const Question& question) { return question.address; },
-        [&](std::optional<BlockIndex> block) { blocks_.push_back(block.value_or(kNoBlock)); });
-    const Question* question = questions_.inbox().data();
-    for_each_ahead(
-        blocks_,
-        [&](BlockIndex block) {
-          if (block != kNoBlock) look_ahead(block);
-        },
-        [&](BlockIndex block) {
-          const auto found = block != kNoBlock ? std::optional{block} : std::nullopt;
-          replies_.post(question->asker, {question->ticket, answer(found, question->ticket)});
-          ++question;
+        questions_.inbox(), [](const Question& question) { return question.address; }, look_ahead,
+        [&](const Question& question, std::optional<BlockIndex> block) {
+          replies_.post(question.asker, {question.ticket, answer(block, question.ticket)});
         });
     replies_.deliver();
     for (const Reply& reply : replies_.inbox()) receive(reply.ticket, reply.answer);
@@ -50,8 +40,6 @@ class Inquiry {
   }
 
  private:
-  static constexpr BlockIndex kNoBlock = ~BlockIndex{0};
-
   struct Question {
     Address address;
     Ticket ticket;
@@ -65,7 +53,6 @@ class Inquiry {
   const Comm& comm_;
   const BlockNumbers& numbers_;
   Mail<Question> questions_;
-  std::vector<BlockIndex> blocks_;  ///< One for each question in the inbox.
   Mail<Reply> replies_;
   int waiting_ = 0;
 };

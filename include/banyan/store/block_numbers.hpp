@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <bit>
 #include <optional>
 #include <vector>
@@ -34,13 +36,23 @@ class BlockNumbers {
     return word->before + std::popcount(word->starts & (bit(address) - 1));
   }
   void prefetch(Address address) const { banyan::prefetch(word_of(address)); }
-  /// Visits what `find` gives for the address of each item, with the cache misses overlapped.
-  template <class Items, class AddressOf, class Visit>
-  void find_each(const Items& items, AddressOf address_of, Visit visit) const {
-    for_each_ahead(
-        items, [&](const auto& item) { banyan::prefetch(&run_of(address_of(item))); },
-        [&](const auto& item) { prefetch(address_of(item)); },
-        [&](const auto& item) { visit(find(address_of(item))); });
+  /// Visits each item with what `find` gives for its address, having shown a block that is found to
+  /// `look_ahead`. Each step takes hundreds of items at once, so that their cache misses overlap.
+  template <class Item, class AddressOf, class LookAhead, class Visit>
+  void find_each(std::span<Item> items, AddressOf address_of, LookAhead look_ahead,
+                 Visit visit) const {
+    std::array<std::optional<BlockIndex>, 256> found;
+    for (std::size_t start = 0; start < items.size(); start += found.size()) {
+      const auto some = items.subspan(start, std::min(found.size(), items.size() - start));
+      for (const Item& item : some) banyan::prefetch(&run_of(address_of(item)));
+      for (const Item& item : some) prefetch(address_of(item));
+      for (std::size_t i = 0; i < some.size(); ++i) {
+        const auto block = find(address_of(some[i]));
+        if (block) look_ahead(*block);
+        found[i] = block;
+      }
+      for (std::size_t i = 0; i < some.size(); ++i) visit(some[i], found[i]);
+    }
   }
 
  private:
