@@ -1,11 +1,13 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 
 #include "banyan/chess/packed_key.hpp"
 #include "banyan/grow/checkpoint.hpp"
 #include "banyan/grow/inquiry.hpp"
+#include "banyan/store/record_scan.hpp"
 
 namespace banyan {
 namespace {
@@ -18,17 +20,13 @@ struct Adopting {
 
 /// Its links get their address in the checkpoint and their score, and no more yet.
 void load_block(Shard& shard, const StoredBlock& block, Layout layout) {
+  std::array<Score, 256> scores;
+  std::array<std::uint16_t, 256> others;
+  const auto not_open = scan_records(layout, block.records, scores.data(), others.data());
   std::array<Leaf, 256> leaves;
-  std::array<std::uint8_t, 256> others;
-  // Most records are open leaves, so the rest are first set apart without a branch.
-  std::size_t other_count = 0;
-  for (std::size_t move = 0; const Record record : block.records) {
-    leaves[move] = Leaf::open(Layout::score(record));
-    others[other_count] = static_cast<std::uint8_t>(move++);
-    other_count += layout.is_open(record) ? 0 : 1;
-  }
+  std::transform(scores.begin(), scores.begin() + block.records.size(), leaves.begin(), Leaf::open);
   std::uint8_t link_count = 0;
-  for (const std::uint8_t move : std::span{others}.first(other_count)) {
+  for (const auto move : not_open) {
     leaves[move] = layout.as_leaf(block.records[move]);
     if (leaves[move].is_expanded()) others[link_count++] = move;
   }
@@ -48,7 +46,7 @@ void load_block(Shard& shard, const StoredBlock& block, Layout layout) {
     link = {.value = Value{Layout::score(record)},
             .offset = child.offset,
             .partition = child.partition,
-            .move = others[slot++]};
+            .move = static_cast<std::uint8_t>(others[slot++])};
   }
 }
 

@@ -106,20 +106,22 @@ class Counter {
   void fetch_ahead(std::size_t bytes) {
     constexpr std::size_t kCacheLine = 64;
     const std::uintptr_t end = ahead_ + bytes;
-    // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the file, and is only a hint.
-    for (auto line = ahead_; line < end; line += kCacheLine)
+    for (auto line = ahead_; line < end; line += kCacheLine) {
+      // NOLINTNEXTLINE(performance-no-int-to-ptr): it may lie past the file, and is only a hint.
       prefetch(reinterpret_cast<const void*>(line));
+    }
     ahead_ = end;
   }
 
   /// Notes every score, and counts what is not an open leaf.
   void scan(std::span<const Record> records) {
     scores_.resize(std::max(scores_.size(), records.size()));
-    std::array<Record, 1024> others;
+    std::array<std::uint16_t, 1024> others;
     for (std::size_t start = 0; start < records.size(); start += others.size()) {
       const auto some = records.subspan(start, std::min(others.size(), records.size() - start));
-      const std::size_t found = scan_records(layout_, some, &scores_[start], others.data());
-      for (const Record record : std::span{others}.first(found)) count_link_or_final(record);
+      for (const auto place : scan_records(layout_, some, &scores_[start], others.data())) {
+        count_link_or_final(some[place]);
+      }
     }
     ahead_ = reinterpret_cast<std::uintptr_t>(records.data() + records.size());
   }

@@ -161,8 +161,8 @@ class Compaction {
         }
       }
     } while (inquiry.settle(
-        next < graph_.size(), [&](BlockIndex child) { prefetch(&places_[child]); }, adopt,
-        redirect));
+        next < graph_.size(),
+        [&](BlockIndex child) { prefetch_all(std::span{&places_[child], 1}); }, adopt, redirect));
     require_no_broken_links(comm_, share_, broken);
   }
 

@@ -98,7 +98,7 @@ class DeepCheck {
 
   bool settle(bool more) {
     const bool goes_on = inquiry_.settle(
-        more, [&](BlockIndex block) { prefetch(&graph_[block]); },
+        more, [&](BlockIndex block) { prefetch_all(std::span{&graph_[block], 1}); },
         [&](std::optional<BlockIndex> block, std::uint32_t /*ticket*/) {
           if (!block) return LinkGraph::Vertex{};
           graph_[*block].parents -= 1;  // Each link takes one, so that none should be left.

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "banyan/cluster/mail.hpp"
+#include "banyan/store/record_scan.hpp"
 #include "banyan/upkeep/census.hpp"
 
 namespace banyan {
@@ -60,28 +61,25 @@ void LinkGraph::add(Partition partition, const StoredBlock& block) {
     throw Error{Fault::kMachine, "a rank's share of the tree has over 4 billion links",
                 "Use more ranks or threads."};
   }
-  std::array<std::uint8_t, 256> found;
-  std::size_t count = 0;
-  std::uint8_t move = 0;
-  for (const Layout layout = layout_; const Record record : block.records) {
-    found[count] = move++;
-    count += layout.is_leaf(record) ? 0 : 1;
+  const std::size_t first_link = links_.size();
+  std::array<Score, 256> scores;
+  std::array<std::uint16_t, 256> others;
+  for (const auto move : scan_records(layout_, block.records, scores.data(), others.data())) {
+    if (layout_.is_leaf(block.records[move])) continue;
+    links_.push_back(block.records[move]);
+    moves_.push_back(move);
   }
   const BlockEntry& entry = *block.entry;
   numbers_.add({partition, entry.offset});
   vertices_.push_back({.value = entry.value(),
                        .cost = entry.cost,
-                       .first_link = static_cast<std::uint32_t>(links_.size()),
+                       .first_link = static_cast<std::uint32_t>(first_link),
                        .fingerprint = fingerprint(entry.position),
                        .partition = partition,
                        .parents = entry.parents,
                        .move_count = entry.move_count,
-                       .link_count = static_cast<std::uint8_t>(count),
+                       .link_count = static_cast<std::uint8_t>(links_.size() - first_link),
                        .side = side_to_move(entry.position)});
-  for (const std::uint8_t linked : std::span{found}.first(count)) {
-    links_.push_back(block.records[linked]);
-    moves_.push_back(linked);
-  }
 }
 
 std::optional<BlockIndex> LinkGraph::find(const Position& position) const {
