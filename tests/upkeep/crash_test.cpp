@@ -86,15 +86,26 @@ TEST_F(Crashes, DuringRepair) {
   expect_old_or_new_at_every_step("inspect", {"--repair", "--threads", "1"});
 }
 
+const Words kOwnMounts{"unshare", "--map-root-user", "--mount"};
+
+TEST_F(Crashes, NoneWhereDirectWritesAreRefused) {
+  const std::string mount = "mkdir -p disk && mount -t ramfs ramfs disk";
+  if (run(kOwnMounts + in_shell(mount, {})).exit_code != 0) {
+    GTEST_SKIP() << "this user cannot mount a file system";
+  }
+  EXPECT_THAT(output(kOwnMounts + in_shell(mount + R"( && "$@" && "$1" inspect disk/tree)",
+                                           banyan({"grow", "disk/tree", "--positions", "400k"}))),
+              HasSubstr("is sound"));
+}
+
 TEST_F(Crashes, OnAFullDisk) {
-  const Words own_mounts{"unshare", "--map-root-user", "--mount"};
   const std::string mount = "mkdir -p disk && mount -t tmpfs -o size=16m tmpfs disk";
-  if (run(own_mounts + in_shell(mount, {})).exit_code != 0) {
+  if (run(kOwnMounts + in_shell(mount, {})).exit_code != 0) {
     GTEST_SKIP() << "this user cannot mount a small file system";
   }
   grow({"tree", "--positions", "20k"});
   const auto expect_refused_until_there_is_room = [&](const Words& arguments) {
-    const Outcome outcome = run(own_mounts + in_shell(mount + R"( && cp -r tree disk/tree && cd disk
+    const Outcome outcome = run(kOwnMounts + in_shell(mount + R"( && cp -r tree disk/tree && cd disk
         cat /dev/zero > filler 2> /dev/null; truncate -s -1M filler
         "$@"; code=$?
         diff -r -x status tree ../tree && rm filler && "$@" 2> /dev/null && "$1" inspect tree && exit $code)",
