@@ -2,33 +2,22 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 #include "banyan/chess/notation.hpp"
 #include "banyan/grow/inquiry.hpp"
-#include "banyan/tree/node.hpp"
+#include "banyan/store/record_scan.hpp"
 #include "banyan/upkeep/link_graph.hpp"
 
 namespace banyan {
 namespace {
 
-bool is_possible(Layout layout, Record record) {
-  if (!layout.is_leaf(record)) return true;
+bool is_possible_leaf(Layout layout, Record record) {
   const Leaf leaf = layout.as_leaf(record);
   const bool is_draw = leaf.kind() == LeafKind::kStalemate || leaf.kind() == LeafKind::kMaterial ||
                        leaf.kind() == LeafKind::kTablebaseDraw;
   return layout.leaf(leaf) == record && (leaf.score() == 0) == is_draw &&
          std::abs(leaf.score()) <= kMate;
-}
-
-bool are_possible(Layout layout, std::span<const Record> records) {
-  // Nearly all are links and estimates, which pass without a branch.
-  int unusual = 0;
-  for (const Record record : records) {
-    const auto below_size = static_cast<unsigned>(std::abs(Layout::score(record)) - 1);
-    unusual +=
-        int{layout.is_leaf(record)} - (int{layout.is_open(record)} & int{below_size < kMate});
-  }
-  return unusual == 0 ||
-         std::ranges::all_of(records, [&](Record record) { return is_possible(layout, record); });
 }
 
 class DeepCheck {
@@ -71,20 +60,7 @@ class DeepCheck {
     if (!examined.flaw.empty()) {
       problems_.add(share_, partition, block.entry, std::string{examined.flaw});
     }
-    Score lowest = Node::kNoLeaf;
-    Score lowest_open = Node::kNoLeaf;
-    std::array<std::uint8_t, 256> linked;
-    std::size_t count = 0;
-    std::uint8_t move = 0;
-    for (const Layout layout = layout_; const Record record : block.records) {
-      const int is_link = layout.is_leaf(record) ? 0 : 1;
-      lowest = std::min<int>(lowest, Layout::score(record) + (is_link << 16));
-      lowest_open =
-          std::min<int>(lowest_open, Layout::score(record) + (int{!layout.is_open(record)} << 16));
-      linked[count] = move++;
-      count += is_link;
-    }
-    for (const std::uint8_t i : std::span{linked}.first(count)) {
+    for (const auto i : examined.linked()) {
       const Record record = block.records[i];
       inquiry_.ask(layout_.first_child(record), static_cast<std::uint32_t>(links_.size()));
       WaitingLink& link = links_.emplace_back();
@@ -93,7 +69,8 @@ class DeepCheck {
       link.move = examined.moves[i];
       link.fingerprint = LinkGraph::fingerprint(pack(examined.position->after(*link.move)));
     }
-    blocks_.push_back({block.entry, partition, Value{lowest}, lowest_open, links_.size()});
+    blocks_.push_back(
+        {block.entry, partition, Value{examined.lowest_leaf}, examined.lowest_open, links_.size()});
   }
 
   bool settle(bool more) {
@@ -198,6 +175,7 @@ class DeepCheck {
 ExaminedBlock::ExaminedBlock(const Manifest& manifest, Partition partition,
                              const StoredBlock& block)
     : position{unpack_checked(block.entry->position)} {
+  const bool are_possible = read_records(manifest.settings.layout, block.records);
   if (!position || partition_of(key_of(*position)) != partition) {
     flaw = position ? "it belongs in another partition" : "a block holds no legal position";
     position.reset();
@@ -206,11 +184,35 @@ ExaminedBlock::ExaminedBlock(const Manifest& manifest, Partition partition,
   moves = legal_moves(*position);
   if (moves.empty() || moves.size() != block.records.size()) {
     flaw = "its records are not one for each legal move";
-  } else if (!are_possible(manifest.settings.layout, block.records)) {
+  } else if (!are_possible) {
     flaw = "it holds an impossible leaf";
   } else if (block.entry->evaluator >= manifest.evaluators.size()) {
     flaw = "it names an evaluator that the tree does not have";
   }
+}
+
+bool ExaminedBlock::read_records(Layout layout, std::span<const Record> records) {
+  std::array<Score, 256> open_scores;
+  const auto others = scan_records(layout, records, open_scores.data(), linked_.data());
+  bool are_possible = true;
+  for (const auto move : others) {
+    const Score score = std::exchange(open_scores[move], Node::kNoLeaf);
+    if (layout.is_leaf(records[move])) {
+      are_possible &= is_possible_leaf(layout, records[move]);
+      lowest_leaf = std::min(lowest_leaf, score);
+    } else {
+      linked_[link_count_++] = move;
+    }
+  }
+  Score lowest = Node::kNoLeaf;
+  std::uint16_t in_range = 0;
+  for (const Score& score : std::span{open_scores}.first(records.size())) {
+    lowest = std::min(lowest, score);
+    in_range += int{score != 0} & int{score >= -kMate} & int{score <= kMate};
+  }
+  lowest_open = lowest;
+  lowest_leaf = std::min(lowest_leaf, lowest);
+  return are_possible && in_range + others.size() == records.size();
 }
 
 void check_deeply(const Comm& comm, const TreeView& share, Problems& problems) {
