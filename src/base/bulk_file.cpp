@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <thread>
 
 #include "banyan/base/error.hpp"
 
@@ -38,6 +39,7 @@ void BulkFile::finish(std::span<const std::byte> head) {
 void BulkFile::hand_over() {
   if (writing_.valid()) writing_.get();
   writing_ = std::async(&BulkFile::write_at, this, handed_over_, std::span{buffer(), filled_});
+  std::this_thread::yield();  // A rank is often bound to one core, which the writer needs to start.
   handed_over_ += filled_;
   filled_ = 0;
   filling_ = &buffers_[filling_ == buffers_.data() ? 1 : 0];
