@@ -11,6 +11,7 @@ namespace banyan {
 
 void Joiner::join() {
   Shard& shard = tree_.shard;
+  offered_ = 0;
   offers_.deliver();
   for_each_ahead(
       offers_.inbox(),
@@ -56,15 +57,17 @@ void Linker::link(BlockIndex first_new) {
   const BlockIndex slice = std::min(256 * tree_.comm.size(), 1024);
   const BlockIndex end = tree_.shard.size();
   note_material(material_noted_, first_new);
-  for (BlockIndex next = first_new;;) {
+  BlockIndex next = first_new;
+  for (bool more = true; more;) {
     const BlockIndex first_asker = next;
     askers_.clear();
     for (; askers_.size() < slice && next < end; ++next) post_probes(next);
-    if (!probes_.deliver()) break;
+    more = probes_.deliver_with_max(next < end ? 1 : 0) != 0;
     answer_probes(first_new);
-    matches_.deliver();
+    // Offers are few beside probes, so those of several slices share their two exchanges.
+    const bool has_many = matches_.deliver_with_max(joiner_.offered() >= 8 * slice ? 1 : 0) != 0;
     for (const Match& match : matches_.inbox()) verify(match, first_asker);
-    joiner_.join();
+    if (has_many || !more) joiner_.join();
   }
   material_noted_ = end;
 }

@@ -14,7 +14,12 @@ class Joiner {
   explicit Joiner(LiveTree& tree) : tree_{tree}, offers_{tree.comm}, adoptions_{tree.comm} {}
 
   /// Asks that `link`, to a child on any rank, replace a leaf of `parent`. Repeats are ignored.
-  void offer(Rank rank, BlockIndex parent, const Link& link) { offers_.post(rank, {parent, link}); }
+  void offer(Rank rank, BlockIndex parent, const Link& link) {
+    offers_.post(rank, {parent, link});
+    ++offered_;
+  }
+  /// By this rank, since the last `join`.
+  [[nodiscard]] std::size_t offered() const { return offered_; }
   /// Collective. Carries out the offers, and leaves the parents in doubt.
   void join();
 
@@ -31,6 +36,7 @@ class Joiner {
   void accept(const Offer& offer);
 
   LiveTree& tree_;
+  std::size_t offered_ = 0;
   Mail<Offer> offers_;
   Mail<Adoption> adoptions_;
 };
