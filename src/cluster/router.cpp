@@ -37,15 +37,20 @@ int base_for(int ranks, int largest) {
   return base;
 }
 
+int fan_out(const Comm& comm, Load load) {
+  constexpr int kForLightMail = 3;
+  return load == Load::kLight ? std::min(comm.limits().fan_out, kForLightMail)
+                              : comm.limits().fan_out;
+}
+
 }  // namespace
 
-Router::Router(const Comm& comm)
-    : comm_{comm}, base_{base_for(comm.size(), comm.limits().fan_out + 1)} {
+Router::Router(const Comm& comm, Load load)
+    : comm_{comm}, base_{base_for(comm.size(), fan_out(comm, load) + 1)}, out_(base_ - 1) {
   const int size = comm.size();
   for (int stride = 1; stride < size; stride *= base_) {
     Hop& hop = hops_.emplace_back(Hop{stride});
     for (int step = stride; step < std::min(size, stride * base_); step += stride) {
-      hop.out.push_back({static_cast<Rank>((comm.rank() + step) % size)});
       hop.in.push_back({static_cast<Rank>((comm.rank() + size - step) % size)});
     }
   }
@@ -54,14 +59,17 @@ Router::Router(const Comm& comm)
 std::uint16_t Router::route(std::vector<Parcel>& parcels, std::uint16_t signal) {
   for (Hop& hop : hops_) {
     pack(hop, parcels, signal);
-    comm_.swap_letters(hop.out, hop.in);
+    comm_.swap_letters(std::span{out_}.first(hop.in.size()), hop.in);
     signal = std::max(signal, unpack(hop, parcels));
   }
   return signal;
 }
 
-void Router::pack(Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal) const {
-  for (Comm::Letter& letter : hop.out) {
+void Router::pack(const Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal) {
+  int peer = comm_.rank();
+  for (Comm::Letter& letter : out_) {
+    peer = (peer + hop.stride) % comm_.size();
+    letter.peer = static_cast<Rank>(peer);
     letter.bytes.resize(Comm::Letter::kReserved);
     append(letter, signal);
   }
@@ -73,8 +81,8 @@ void Router::pack(Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal) 
       parcels[staying++] = parcel;
       continue;
     }
-    append(hop.out[digit - 1], parcel.bytes.size() << kRankBits | parcel.to);
-    append(hop.out[digit - 1], parcel.bytes);
+    append(out_[digit - 1], parcel.bytes.size() << kRankBits | parcel.to);
+    append(out_[digit - 1], parcel.bytes);
   }
   parcels.resize(staying);
 }

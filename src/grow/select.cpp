@@ -18,7 +18,11 @@ using CostScale = LogScale<6>;
 class Search {
  public:
   Search(LiveTree& tree, Cost cheapest, std::uint64_t batch)
-      : tree_{tree}, shard_{tree.shard}, cheapest_{cheapest}, batch_{batch}, mail_{tree.comm} {}
+      : tree_{tree},
+        shard_{tree.shard},
+        cheapest_{cheapest},
+        batch_{batch},
+        mail_{tree.comm, Load::kLight} {}
 
   void run(std::span<const BlockIndex> roots) {
     for (const BlockIndex root : roots) visit({root, 0});
@@ -141,7 +145,9 @@ class Search {
   /// A few at a time, so that the bound falls before dear steps are taken. Says if any remain.
   bool post_cheapest_steps() {
     tighten_bound();
-    const std::uint64_t quota = 32 + (batch_ / tree_.comm.size() + visited_.size()) / 16;
+    // Many ranks lose more by meeting often than by a few steps too many.
+    const int shares = tree_.comm.size() < 16 ? 16 : 8;
+    const std::uint64_t quota = 32 + (batch_ / tree_.comm.size() + visited_.size()) / shares;
     for (std::uint64_t posted = 0; waiting_.first_level() <= last_level_; ++posted) {
       if (posted == quota) return true;
       const AddressedStep next = waiting_.pop();

@@ -17,7 +17,8 @@ class Mail {
   using Box = Buffer<Message>;
 
  public:
-  explicit Mail(const Comm& comm) : comm_{comm}, router_{comm}, outboxes_(comm.size()) {}
+  explicit Mail(const Comm& comm, Load load = Load::kHeavy)
+      : comm_{comm}, router_{comm, load}, outboxes_(comm.size()) {}
 
   void post(Rank to, const Message& message) { outboxes_[to].push_back(message); }
 

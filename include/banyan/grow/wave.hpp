@@ -25,7 +25,7 @@ class Wave {
   using Quantity = typename Rule::Quantity;
 
  public:
-  explicit Wave(LiveTree& tree) : tree_{tree}, shard_{tree.shard}, mail_{tree.comm} {}
+  explicit Wave(LiveTree& tree) : tree_{tree}, shard_{tree.shard}, mail_{tree.comm, Load::kLight} {}
 
   /// Collective.
   void settle() {
