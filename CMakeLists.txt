@@ -29,6 +29,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   # Bitboards need POPCNT. Wider instructions are chosen at run time, since cluster nodes differ.
   add_compile_options(-march=x86-64-v2)
 endif()
+if(BANYAN_SIMULATED)
+  add_compile_options(-fno-semantic-interposition)  # To inline as the real program does.
+endif()
 
 include(cmake/parts.cmake)
 add_subdirectory(src)

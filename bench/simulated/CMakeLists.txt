@@ -1,8 +1,8 @@
-# The program as SimGrid's SMPI runs it: a shared object, loaded once for each simulated rank.
+# The program as SimGrid's SMPI runs it: a shared object, whose main is called for each rank.
 find_library(SIMGRID simgrid REQUIRED)
 find_path(SMPI_HEADERS mpi.h PATHS /usr/include/smpi NO_DEFAULT_PATH REQUIRED)
 
-add_library(banyan_simulated MODULE clock.cpp)
+add_library(banyan_simulated MODULE clock.cpp small_pages.cpp)
 target_include_directories(banyan_simulated BEFORE PRIVATE ${SMPI_HEADERS})
 target_compile_definitions(banyan_simulated PRIVATE SMPI_NO_OVERRIDE_MALLOC)
 target_link_libraries(banyan_simulated PRIVATE ${SIMGRID})
