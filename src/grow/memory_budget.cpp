@@ -1,6 +1,7 @@
 #include "banyan/grow/memory_budget.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 
 #include "banyan/base/memory.hpp"
@@ -50,15 +51,18 @@ double MemoryBudget::room() const {
   return std::max(static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes, 0.0);
 }
 
+// Ranks hold whole partitions, so among thousands the fullest has well over its share.
 std::uint64_t MemoryBudget::capacity(const Tally& total) const {
-  return static_cast<std::uint64_t>(room() /
-                                    (bytes_a_position(total) / ranks_ + kBufferBytesAPosition));
+  const double fullest_share = std::ceil(1.0 * kPartitions / ranks_) / kPartitions;
+  return static_cast<std::uint64_t>(
+      room() / (bytes_a_position(total) * fullest_share + kBufferBytesAPosition));
 }
 
 double MemoryBudget::ranks_to_hold(double positions, const Tally& total) const {
   const double for_tree = room() - positions * kBufferBytesAPosition;
-  return for_tree > 0 ? positions * bytes_a_position(total) / for_tree
-                      : std::numeric_limits<double>::infinity();
+  const double partitions =
+      std::floor(for_tree * kPartitions / positions / bytes_a_position(total));
+  return partitions > 0 ? kPartitions / partitions : std::numeric_limits<double>::infinity();
 }
 
 bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {

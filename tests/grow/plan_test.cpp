@@ -22,9 +22,15 @@ TEST(Plan, TheRateLeavesOutTheWaitingOfManyRanksOnASmallTree) {
 TEST(Plan, EachRankNeedsRoomForAPartitionHoweverManyThereAre) {
   const MemoryBudget budget{Comm{}, std::uint64_t{4} << 30};
   const Tally shape;
-  EXPECT_NEAR(budget.ranks_to_hold(static_cast<double>(budget.capacity(shape)), shape), 1, 1e-6);
+  EXPECT_NEAR(budget.ranks_to_hold(static_cast<double>(budget.capacity(shape)), shape), 1, 1e-4);
   EXPECT_GT(budget.ranks_to_hold(4e12, shape), 1.5 * 4000 * budget.ranks_to_hold(1e9, shape));
   EXPECT_GT(budget.ranks_to_hold(1e13, shape), Comm::kMaxRanks);
+}
+
+TEST(Plan, RanksHoldWholePartitions) {
+  const MemoryBudget budget{Comm{}, std::uint64_t{4} << 30};
+  // Beside 3 GB of buffers, a rank has room for 1.7 partitions of 0.75 GB.
+  EXPECT_EQ(budget.ranks_to_hold(6e12, Tally{}), kPartitions);
 }
 
 }  // namespace
