@@ -1,5 +1,6 @@
 """Growth beside Stockfish's own benchmark, checkpoint included."""
 
+import re
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -15,6 +16,14 @@ class Growth:
     rate: float
     disk_bytes_a_position: float
     peak_bytes_a_position: float
+    share_in_checkpoints: float
+
+
+def checkpoint_seconds(log: str) -> float:
+    times = re.findall(r"Checkpoint \d+: .* in (?:(\d+)m)?([\d.]+)s", log)
+    if not times:
+        raise ValueError("the log of `grow` names no checkpoint")
+    return sum(60 * int(minutes or 0) + float(seconds) for minutes, seconds in times)
 
 
 def grow(bench: Bench, root: str, positions: int, ranks: int = 1) -> Growth:
@@ -24,7 +33,8 @@ def grow(bench: Bench, root: str, positions: int, ranks: int = 1) -> Growth:
     )
     count = run.json()["calculated_positions"]
     size = sum(file.stat().st_size for file in max(tree.glob("checkpoint-*")).iterdir())
-    return Growth(count / run.seconds, size / count, run.peak_bytes / count)
+    saving = checkpoint_seconds(run.err) / run.seconds
+    return Growth(count / run.seconds, size / count, run.peak_bytes / count, saving)
 
 
 def rows(bench: Bench) -> Iterator[Row]:
@@ -42,6 +52,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield at_least("one rank, to Stockfish", one.rate / peer, 1)
     yield at_least("two ranks, to one", two.rate / one.rate, 1.7)
     yield at_least("a rook ending, to the start position", ending.rate / one.rate, 1 / 3)
+    yield at_most("checkpoints, of that run on one rank", 100 * one.share_in_checkpoints, 5, "%")
     yield at_most("bytes a position in a checkpoint", one.disk_bytes_a_position, 10, "")
     yield at_most("bytes a position in peak memory", one.peak_bytes_a_position, 13, "")
     yield Row(
