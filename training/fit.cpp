@@ -123,6 +123,7 @@ void write_integers(Weights& weights, const std::filesystem::path& file) {
     to[i] = std::lround(
         from[i] * (i < kFirstOutput ? net::kNeuronOne : net::kOutputCentipawn * kCentipawnsPerOne));
   }
+  integers->activity[net::kNoFeature] = {};
   std::ofstream out{file, std::ios::binary};
   out.write(reinterpret_cast<const char*>(to.data()), to.size_bytes());
   if (!out.flush()) throw system_error(file, "write");

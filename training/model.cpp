@@ -35,17 +35,18 @@ Bitboard changed_squares(const Position& one, const Position& other, Color playe
 
 }  // namespace
 
-int Model::operator()(const Node& node, const net::Features& activity, net::Head head) {
-  Judged& judged = judged_.emplace_back(node, activity, net::output_layer(node.position, head));
+int Model::judge(const Node& node, const net::Features& activity, net::Head head) {
+  Judged& judged = judged_.emplace_back(node.position, node.sums, activity,
+                                        net::output_layer(node.position, head));
   const Color us = node.position.side_to_move();
   alignas(64) net::Row<float, net::kActivityWidth> active;
   net::HWY_NAMESPACE::add_rows(node.sums[us].data(), weights_.activity, activity, active);
-  std::ranges::copy(active, judged.node.sums[us].begin());
+  std::ranges::copy(active, judged.sums[us].begin());
 
   const auto& output = weights_.output[judged.layer];
   float sum = 0;
   for (int i = 0; i < kWidth; ++i) {
-    const float ours = clipped(judged.node.sums[us][i]), theirs = clipped(node.sums[~us][i]);
+    const float ours = clipped(judged.sums[us][i]), theirs = clipped(node.sums[~us][i]);
     sum += ours * ours * output[0][i] + theirs * theirs * output[1][i];
   }
   return node.material + static_cast<int>(kCentipawnsPerOne * sum);
@@ -79,7 +80,7 @@ HWY_FLATTEN void Model::backward(const Scores& slopes, Weights& gradient) {
   std::array<Row, 2> shared{};
   for (const Judged& judged : judged_) {
     if (judged.slope == 0) continue;
-    const Position& position = judged.node.position;
+    const Position& position = judged.position;
     const Color us = position.side_to_move();
     const float slope = us == root_.side_to_move() ? judged.slope : -judged.slope;
 
@@ -88,7 +89,7 @@ HWY_FLATTEN void Model::backward(const Scores& slopes, Weights& gradient) {
       Row& output_gradient = gradient.output[judged.layer][player != us];
       Row inner;
       for (int i = 0; i < kWidth; ++i) {
-        const float neuron = clipped(judged.node.sums[player][i]);
+        const float neuron = clipped(judged.sums[player][i]);
         output_gradient[i] += slope * neuron * neuron;
         inner[i] = neuron < 1 ? 2 * slope * neuron * output[i] : 0;
         shared[player][i] += inner[i];

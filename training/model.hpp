@@ -35,13 +35,21 @@ class Model {
   /// Adds to `gradient`, given the slope of the loss at each score of the last `forward`.
   void backward(const Scores& slopes, Weights& gradient);
 
-  // As the search's judge.
-  static net::Features inputs(const Node&) { return {}; }
-  int operator()(const Node& node, const net::Features& activity, net::Head head);
+  /// As the search's judge.
+  int operator()(const Node& node, const auto& activity, std::size_t place, net::Head head) {
+    net::Features features;
+    activity.for_each_input(place, [&](int feature) {
+      if (feature != net::kNoFeature) features(feature);
+    });
+    return judge(node, features, head);
+  }
 
  private:
+  int judge(const Node& node, const net::Features& activity, net::Head head);
+
   struct Judged {
-    Node node;  ///< With the activity added to its sums.
+    Position position;
+    std::array<net::Row<float, net::kWidth>, 2> sums;  ///< With the activity added.
     net::Features activity;
     int layer;
     float slope = 0;  ///< Of the loss, against this node's score for the root's mover.

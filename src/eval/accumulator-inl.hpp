@@ -45,8 +45,8 @@ struct Node {
     for (const Color player : {kWhite, kBlack}) refresh(weights, player);
   }
 
-  HWY_INLINE Node(const Weights<T>& weights, const Node& parent, Move move)
-      : position{parent.position.after(move)} {
+  HWY_INLINE Node(const Weights<T>& weights, const Node& parent, Move move, const Position& child)
+      : position{child} {
     const Color mover = parent.position.side_to_move();
     if (move.is_castling()) [[unlikely]] {
       material = -parent.material;
@@ -87,7 +87,7 @@ struct Node {
   }
 
   alignas(64) std::array<Row<T, kWidth>, 2> sums;  ///< By the player whose view it is.
-  Position position;
+  const Position& position;
   int material;  ///< For the side to move.
 
  private:

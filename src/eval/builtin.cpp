@@ -1,5 +1,8 @@
 #include "banyan/eval/builtin.hpp"
 
+#include <cstdlib>
+
+#include "banyan/base/error.hpp"
 #include "banyan/eval/final_leaf.hpp"
 
 // SSE4 gains nothing here over the baseline, and each target costs build time.
@@ -18,37 +21,27 @@ struct IntegerJudge {
   static constexpr Tag<std::int16_t> d{};
   static constexpr int kLanes = MaxLanes(d);
 
-  /// The neurons that see activity. They stay in registers while its inputs arrive.
-  struct Inputs {
-    // Not HWY_INLINE: its caller, Activity, has no instruction set until it is itself inlined.
-    void operator()(int feature) { add(weights.activity[feature].data()); }
-    HWY_INLINE void add(const std::int16_t* row) {
-      for (int i = 0; i < kActivityWidth; i += kLanes) {
-        sums[i / kLanes] = Add(sums[i / kLanes], Load(d, row + i));
-      }
-    }
-
-    const Weights<std::int16_t>& weights;
-    hn::Vec<Tag<std::int16_t>> sums[kActivityWidth / kLanes] = {};
-  };
-
-  [[nodiscard]] HWY_INLINE Inputs inputs(const Node<std::int16_t>& node) const {
-    Inputs result{weights};
-    result.add(node.sums[node.position.side_to_move()].data());
-    return result;
-  }
-
   /// The output layer: a weighted sum of clipped, squared neurons.
-  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Inputs& inputs, Head head) const {
+  HWY_INLINE int operator()(const Node<std::int16_t>& node, const auto& activity, std::size_t place,
+                            Head head) const {
+    const Color us = node.position.side_to_move();
+    hn::Vec<Tag<std::int16_t>> active[kActivityWidth / kLanes];
+    for (int i = 0; i < kActivityWidth; i += kLanes)
+      active[i / kLanes] = Load(d, &node.sums[us][i]);
+    activity.for_each_input(place, [&](std::size_t feature) HWY_ATTR {
+      for (int i = 0; i < kActivityWidth; i += kLanes) {
+        active[i / kLanes] = Add(active[i / kLanes], Load(d, &weights.activity[feature][i]));
+      }
+    });
+
     const hn::RepartitionToWide<Tag<std::int16_t>> wide;
     auto sum = Zero(wide), other_sum = Zero(wide);
     const auto add = [&](auto neurons, const std::int16_t* output) HWY_ATTR {
       const auto clipped = Min(Max(neurons, Zero(d)), Set(d, kNeuronOne));
       sum = ReorderWidenMulAccumulate(wide, Mul(clipped, clipped), Load(d, output), sum, other_sum);
     };
-    const Color us = node.position.side_to_move();
     const auto& output = weights.output[output_layer(node.position, head)];
-    for (int i = 0; i < kActivityWidth; i += kLanes) add(inputs.sums[i / kLanes], &output[0][i]);
+    for (int i = 0; i < kActivityWidth; i += kLanes) add(active[i / kLanes], &output[0][i]);
     for (int i = kActivityWidth; i < kWidth; i += kLanes) {
       add(Load(d, &node.sums[us][i]), &output[0][i]);
     }
@@ -123,6 +116,15 @@ std::vector<InstructionSet> available_instruction_sets() {
   std::vector sets{InstructionSet::kBaseline, InstructionSet::kAvx2, InstructionSet::kAvx512};
   std::erase_if(sets, [](InstructionSet set) { return net::kernel_for(set) == nullptr; });
   return sets;
+}
+
+InstructionSet instruction_set_cap() {
+  const char* const variable = std::getenv("BANYAN_SIMD");
+  const std::string_view name = variable == nullptr ? "" : variable;
+  if (name == "baseline") return InstructionSet::kBaseline;
+  if (name == "avx2") return InstructionSet::kAvx2;
+  if (name == "avx512" || name.empty()) return InstructionSet::kAvx512;
+  throw bad_input("BANYAN_SIMD names no instruction set", "Set it to baseline, avx2 or avx512.");
 }
 
 std::unique_ptr<Evaluator> make_builtin_evaluator(InstructionSet cap) {

@@ -9,10 +9,12 @@
 #include <algorithm>
 #include <optional>
 #include <span>
+#include <utility>
 
 #include "banyan/chess/movegen.hpp"
 #include "banyan/eval/final_leaf.hpp"
 #include "eval/accumulator-inl.hpp"
+#include "eval/activity-inl.hpp"
 #include "eval/captures.hpp"
 
 HWY_BEFORE_NAMESPACE();
@@ -29,8 +31,8 @@ struct Verdict {
 
 /// Scores all moves of one position. The network guesses how each will turn out, and the moves that
 /// come near the best are then searched: captures, promotions and check evasions are played out.
-/// `Judge` collects a node's activity in its `inputs`, and turns them into centipawns for the side
-/// to move. Training runs this same search.
+/// `Judge` turns a node and its activity into centipawns for the side to move.
+/// Training runs this same search.
 template <class T, class Judge>
 class Quiescence {
  public:
@@ -40,23 +42,8 @@ class Quiescence {
 
   /// First step: a verdict on the position after each move. Those on checks mean nothing yet.
   HWY_INLINE void guess(std::span<Verdict> verdicts) {
-    for (std::size_t i = 0; i < moves_.size(); ++i) {
-      const Node<T> child{weights_, parent_, moves_[i]};
-      if (const std::optional<Leaf> result = final_leaf(child.position)) {
-        verdicts[i] = {result->score(), Verdict::kFinal};
-        best_ = std::min(best_, verdicts[i].score);
-      } else if (child.position.in_check()) {
-        verdicts[i] = {kMaxEstimate, Verdict::kForeseen};
-        checks_[check_count_++] = i;
-      } else {
-        auto inputs = judge_.inputs(child);
-        const Activity activity{child.position, inputs};
-        const bool tense = GoodCaptures::may_exist(child.position, activity.targets());
-        verdicts[i] = judge(child, inputs, tense ? kGuess : kStanding, activity.likely_gain());
-        open_[open_count_] = verdicts[i].score * 256 + static_cast<int>(i);
-        open_count_ += tense;
-        best_ = std::min(best_, tense ? best_ : verdicts[i].score);
-      }
+    for (std::size_t first = 0; first < moves_.size(); first += kAtOnce) {
+      guess_from(first, verdicts, std::make_index_sequence<kAtOnce>{});
     }
   }
 
@@ -89,9 +76,36 @@ class Quiescence {
 
   static constexpr int kNodeBudget = 24;  ///< Once a move has spent it, no more nodes branch.
 
-  HWY_INLINE Verdict judge(const Node<T>& node, const auto& inputs, Head head, int bonus = 0) {
-    return {std::clamp(judge_(node, inputs, head) + bonus, -kMaxStanding, kMaxStanding),
-            judgements_++};
+  /// For as many moves as fill a vector. The last move stands in for any that are lacking.
+  template <std::size_t... kPlace>
+  HWY_INLINE void guess_from(std::size_t first, std::span<Verdict> verdicts,
+                             std::index_sequence<kPlace...> /*places*/) {
+    const std::size_t last = moves_.size() - 1;
+    const Position children[]{parent_.position.after(moves_[std::min(first + kPlace, last)])...};
+    const Activity<kAtOnce> activity{{&children[kPlace].board()...}};
+    for (std::size_t place = 0, i = first; place < kAtOnce && i <= last; ++place, ++i) {
+      const Position& child = children[place];
+      if (const std::optional<Leaf> result = final_leaf(child)) {
+        verdicts[i] = {result->score(), Verdict::kFinal};
+        best_ = std::min(best_, verdicts[i].score);
+      } else if (child.in_check()) {
+        verdicts[i] = {kMaxEstimate, Verdict::kForeseen};
+        checks_[check_count_++] = i;
+      } else {
+        const bool tense = GoodCaptures::may_exist(child, activity.targets(place));
+        verdicts[i] = judge({weights_, parent_, moves_[i], child}, activity, place,
+                            tense ? kGuess : kStanding, activity.likely_gain(place));
+        open_[open_count_] = verdicts[i].score * 256 + static_cast<int>(i);
+        open_count_ += tense;
+        best_ = std::min(best_, tense ? best_ : verdicts[i].score);
+      }
+    }
+  }
+
+  HWY_INLINE Verdict judge(const Node<T>& node, const auto& activity, std::size_t place, Head head,
+                           int bonus = 0) {
+    const int score = judge_(node, activity, place, head) + bonus;
+    return {std::clamp(score, -kMaxStanding, kMaxStanding), judgements_++};
   }
 
   HWY_INLINE Verdict search(const Node<T>& node, int alpha, int beta) {
@@ -100,18 +114,18 @@ class Quiescence {
     const bool may_branch = --nodes_left_ > 0;
     if (position.in_check() && may_branch) return evade(node, alpha, beta);
 
-    auto inputs = judge_.inputs(node);
-    const Activity activity{position, inputs};
-    const Verdict standing = judge(node, inputs, kStanding);
+    const Activity<1> activity{{&position.board()}};
+    const Verdict standing = judge(node, activity, 0, kStanding);
     if (standing.score >= beta || !may_branch ||
-        !GoodCaptures::may_exist(position, activity.targets())) {
+        !GoodCaptures::may_exist(position, activity.targets(0))) {
       return standing;
     }
-    return capture(node, activity.targets(), standing, alpha, beta);
+    return capture(node, activity.targets(0), standing, alpha, beta);
   }
 
   HWY_NOINLINE HWY_FLATTEN Verdict play(const Node<T>& node, Move move, int alpha, int beta) {
-    const Verdict reply = search(Node<T>{weights_, node, move}, -beta, -alpha);
+    const Position child = node.position.after(move);
+    const Verdict reply = search({weights_, node, move, child}, -beta, -alpha);
     return {-reply.score, reply.source};
   }
 

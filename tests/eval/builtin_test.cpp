@@ -15,6 +15,15 @@ TEST(Builtin, EveryInstructionSetGivesTheSameScores) {
   }
 }
 
+TEST(Builtin, TheEnvironmentCapsTheInstructionSet) {
+  setenv("BANYAN_SIMD", "avx2", 1);
+  EXPECT_EQ(instruction_set_cap(), InstructionSet::kAvx2);
+  setenv("BANYAN_SIMD", "mmx", 1);
+  EXPECT_THROW((void)make_builtin_evaluator(), Error);
+  unsetenv("BANYAN_SIMD");
+  EXPECT_EQ(instruction_set_cap(), InstructionSet::kAvx512);
+}
+
 TEST(Builtin, EarlierCallsChangeNoScore) {
   const auto used = make_builtin_evaluator();
   for_each_random_position(4, [&](const Position& position) {
