@@ -1,14 +1,29 @@
-"""Growth beside Stockfish's own benchmark, checkpoint included."""
+"""Growth beside Stockfish, from the start of a job to its exit, checkpoint included."""
 
-import re
+import json
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
+from pathlib import Path
 
-from harness import Bench, Row, at_least, at_most, stockfish_nodes_a_second
+import h5py
+from harness import Bench, Row, at_least, at_most, run, stockfish_nodes_a_second, tool
 
-START = "rnbqkbnr/pppppppp/8/8/8/8/PPPPPPPP/RNBQKBNR w KQkq -"
 ROOK_ENDING = "8/5pk1/6p1/R6p/7P/6P1/1r3PK1/8 w - -"
+ROOTS = {
+    "a Najdorf": "rnb1kb1r/1p3ppp/p2ppn2/6B1/4PP2/q1N5/P1PQ2PP/1N2KB1R w Kkq -",
+    "a sharp middlegame": "r3k2r/p1ppqpb1/bn2pnp1/3PN3/1p2P3/2N2Q1p/PPPBBPPP/R3K2R w KQkq -",
+    "a closed middlegame": "r1bq1rk1/pppnn1bp/3p4/3Pp1p1/2P1Pp2/2N2P2/PP2BBPP/R2QNRK1 w - -",
+    "a queen ending": "8/5pk1/6p1/7p/3Q3P/6P1/q4PK1/8 b - -",
+    "a minor-piece ending": "8/5pk1/p3b1p1/1p5p/3N3P/P4PP1/1P3K2/8 w - -",
+    "a rook ending": ROOK_ENDING,
+    "a locked pawn ending": "8/k7/3p4/p2P1p2/P2P1P2/8/8/K7 w - -",
+}
+WITHOUT_AVX512 = {
+    "BANYAN_SIMD": "avx2",
+    "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX512F,-AVX512BW,-AVX512DQ,-AVX512VL",
+}
+PHASES = ("select", "evaluate", "link", "backup")
 
 
 @dataclass(frozen=True)
@@ -16,46 +31,89 @@ class Growth:
     rate: float
     disk_bytes_a_position: float
     peak_bytes_a_position: float
-    share_in_checkpoints: float
+    shares: dict[str, float]  # Of the job's time, by phase.
 
 
-def checkpoint_seconds(log: str) -> float:
-    times = re.findall(r"Checkpoint \d+: .* in (?:(\d+)m)?([\d.]+)s", log)
-    if not times:
-        raise ValueError("the log of `grow` names no checkpoint")
-    return sum(60 * int(minutes or 0) + float(seconds) for minutes, seconds in times)
+def snapshots(tree: Path) -> dict[str, list[float]]:
+    with h5py.File(tree / "snapshots.h5") as file:
+        return {name: list(column) for name, column in file["snapshots"].items()}
 
 
-def grow(bench: Bench, root: str, positions: int, ranks: int = 1) -> Growth:
+def grow(
+    bench: Bench, positions: int, *options: str | Path, ranks: int = 1, **variables: str
+) -> Growth:
     tree = bench.fresh("tree")
-    run = bench.banyan(
-        "grow", tree, "--root", root, "--positions", str(positions), "--json", ranks=ranks
-    )
-    count = run.json()["calculated_positions"]
+    limit = ["--positions", str(bench.scaled(positions))]
+    job = bench.banyan("grow", tree, *limit, *options, "--json", ranks=ranks, **variables)
+    count = job.json()["calculated_positions"]
     size = sum(file.stat().st_size for file in max(tree.glob("checkpoint-*")).iterdir())
-    saving = checkpoint_seconds(run.err) / run.seconds
-    return Growth(count / run.seconds, size / count, run.peak_bytes / count, saving)
+    history = snapshots(tree)
+    shares = {phase: sum(history[f"seconds_{phase}"]) / job.seconds for phase in PHASES}
+    return Growth(count / job.seconds, size / count, job.peak_bytes / count, shares)
+
+
+def sample(bench: Bench, positions: int) -> list[str]:
+    """The expanded positions of a small tree."""
+    tree = bench.fresh("tree")
+    bench.banyan("grow", tree, "--positions", str(bench.scaled(positions)))
+    return [json.loads(line)["fen"] for line in bench.banyan("dump", tree).out.splitlines()]
+
+
+def piped_moves_a_second(fens: list[str]) -> float:
+    """The commands are sent without waiting for answers, which favours Stockfish."""
+    searches = "".join(f"position fen {fen}\ngo depth 1\n" for fen in fens)
+    peer = run([tool("stockfish")], "setoption name MultiPV value 256\n" + searches)
+    return peer.out.count(" multipv ") / peer.seconds
 
 
 def rows(bench: Bench) -> Iterator[Row]:
-    positions = bench.scaled(200_000_000)
+    positions = 200_000_000
     peer_runs = [stockfish_nodes_a_second()]
-    one = grow(bench, START, positions)
+    one = grow(bench, positions)
     peer_runs.append(stockfish_nodes_a_second())
-    two = grow(bench, START, positions, ranks=2)
+    two = grow(bench, positions, ranks=2)
     peer_runs.append(stockfish_nodes_a_second())
-    ending = grow(bench, ROOK_ENDING, positions)
+    avx2 = grow(bench, positions, ranks=1, **WITHOUT_AVX512)
+    piped = piped_moves_a_second(sample(bench, 1_000_000))
     peer = statistics.median(peer_runs)
 
     yield Row("`stockfish bench`, nodes a second", f"{peer / 1e6:.2f}M")
     yield Row("`grow`, one rank, positions a second", f"{one.rate / 1e6:.2f}M")
-    yield at_least("one rank, to Stockfish", one.rate / peer, 1)
-    yield at_least("two ranks, to one", two.rate / one.rate, 1.7)
-    yield at_least("a rook ending, to the start position", ending.rate / one.rate, 1 / 3)
-    yield at_most("checkpoints, of that run on one rank", 100 * one.share_in_checkpoints, 5, "%")
+    yield at_least("one rank, to `stockfish bench`", one.rate / peer, 2)
+    yield at_least("to Stockfish scoring all moves at depth 1 over a pipe", one.rate / piped, 25)
+    yield at_least("AVX2 alone, to the fastest instructions", avx2.rate / one.rate, 0.7)
+    yield at_least("two ranks, to one", two.rate / one.rate, 1.8)
     yield at_most("bytes a position in a checkpoint", one.disk_bytes_a_position, 10, "")
     yield at_most("bytes a position in peak memory", one.peak_bytes_a_position, 13, "")
     yield Row(
-        "the same two for the rook ending",
-        f"{ending.disk_bytes_a_position:.1f}, {ending.peak_bytes_a_position:.1f}",
+        "time to " + ", ".join(PHASES), ", ".join(f"{share:.0%}" for share in one.shares.values())
     )
+
+
+def root_rows(bench: Bench) -> Iterator[Row]:
+    positions = 50_000_000
+    many = bench.scratch / "roots.epd"
+    many.write_text("\n".join(sample(bench, 100_000)))
+    jobs: dict[str, list[str | Path]] = {name: ["--root", fen] for name, fen in ROOTS.items()}
+    jobs["thousands of roots"] = ["--roots", many]
+    start = grow(bench, positions)
+    for name, options in jobs.items():
+        rate = grow(bench, positions, *options).rate
+        yield at_least(f"{name}, to the start position", rate / start.rate, 0.5)
+
+
+def rate_near(history: dict[str, list[float]], positions: int) -> float:
+    """Of the rounds between half that size and that size."""
+    counts, seconds = history["calculated_positions"], history["seconds"]
+    near = [row for row in range(1, len(counts)) if positions / 2 < counts[row] <= 1.1 * positions]
+    return (counts[near[-1]] - counts[near[0] - 1]) / sum(seconds[row] for row in near)
+
+
+def billion_rows(bench: Bench) -> Iterator[Row]:
+    tree = bench.big_tree()
+    history = snapshots(tree.path)
+    early, late = (rate_near(history, bench.scaled(size)) for size in (10**7, 10**9))
+    yield at_least("rate at 1 billion positions, to that at 10 million", late / early, 0.7)
+    if tree.growth_peak_bytes:
+        peak = 2 * tree.growth_peak_bytes / history["calculated_positions"][-1]
+        yield at_most("bytes a position in peak memory there", peak, 11, "")

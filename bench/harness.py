@@ -47,15 +47,22 @@ class Run:
         return json.loads(self.out)
 
 
-def run(command: Command) -> Run:
+def run(command: Command, feed: str = "", **variables: str) -> Run:
     """Times a whole process, from its start to its exit."""
     words = [str(word) for word in command]
     print("  " + " ".join(words), file=sys.stderr, flush=True)
     with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
         start = time.perf_counter()
         process = subprocess.Popen(
-            words, stdin=subprocess.DEVNULL, stdout=out, stderr=err, env=os.environ | AS_ROOT
+            words,
+            stdin=subprocess.PIPE,
+            stdout=out,
+            stderr=err,
+            env=os.environ | AS_ROOT | variables,
         )
+        assert process.stdin
+        with process.stdin as pipe:
+            pipe.write(feed.encode())
         _, status, usage = os.wait4(process.pid, 0)
         seconds = time.perf_counter() - start
         out.seek(0)
@@ -81,7 +88,9 @@ class BigTree:
 
     path: Path
     checkpoint: Path  # The newest.
-    growth_seconds: float | None  # On two ranks; unknown if no benchmark grew it.
+    # On two ranks; unknown if no benchmark grew it.
+    growth_seconds: float | None = None
+    growth_peak_bytes: int | None = None  # Of the larger rank.
 
 
 @dataclass(frozen=True)
@@ -91,9 +100,9 @@ class Bench:
     scale: float  # Of every input's size. The targets are for 1.
     big_tree_path: Path | None = None
 
-    def banyan(self, *arguments: str | Path, ranks: int = 1) -> Run:
+    def banyan(self, *arguments: str | Path, ranks: int = 1, **variables: str) -> Run:
         launcher = ["mpirun", "-n", str(ranks)] if ranks > 1 else []
-        return run([*launcher, self.program, *arguments])
+        return run([*launcher, self.program, *arguments], **variables)
 
     def fresh(self, name: str) -> Path:
         shutil.rmtree(self.scratch / name, ignore_errors=True)
@@ -102,12 +111,12 @@ class Bench:
     def big_tree(self) -> BigTree:
         """A billion positions from the start position, grown on first use."""
         path = self.big_tree_path or self.scratch / "big-tree"
-        timing = path / "growth-seconds"
+        cost = path / "growth-cost.json"
         if not path.exists():
             growth = self.banyan("grow", path, "--positions", str(self.scaled(10**9)), ranks=2)
-            timing.write_text(str(growth.seconds))
-        seconds = float(timing.read_text()) if timing.exists() else None
-        return BigTree(path, max(path.glob("checkpoint-*[0-9]")), seconds)
+            cost.write_text(json.dumps([growth.seconds, growth.peak_bytes]))
+        known = json.loads(cost.read_text()) if cost.exists() else []
+        return BigTree(path, max(path.glob("checkpoint-*[0-9]")), *known)
 
     def scaled(self, size: int) -> int:
         return max(1, round(size * self.scale))

@@ -6,6 +6,7 @@ import tempfile
 from pathlib import Path
 
 import books
+import commands
 import engines
 import growth
 import scaling
@@ -16,6 +17,9 @@ from harness import SOURCE, Bench
 
 SECTIONS = {
     "growth": growth.rows,
+    "roots": growth.root_rows,
+    "billion": growth.billion_rows,
+    "commands": commands.rows,
     "books": books.rows,
     "scaling": scaling.rows,
     "strength": strength.rows,
