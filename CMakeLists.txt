@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
-project(banyan VERSION 0.1.0 LANGUAGES C CXX)
+project(banyan VERSION 0.1.0 LANGUAGES C CXX
+        DESCRIPTION "Grows one persistent chess analysis tree, with exact minimax across MPI ranks")
 
 find_package(GTest QUIET)
 find_package(nlohmann_json QUIET)
@@ -36,6 +37,8 @@ endif()
 include(cmake/parts.cmake)
 add_subdirectory(src)
 add_subdirectory(training)
+include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(BANYAN_FUZZ)
   add_subdirectory(fuzz)

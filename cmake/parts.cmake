@@ -2,7 +2,9 @@
 function(banyan_part name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
   add_library(banyan_${name} STATIC ${sources})
-  target_include_directories(banyan_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  target_include_directories(banyan_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(banyan_${name} PUBLIC cxx_std_20)
+  set_target_properties(banyan_${name} PROPERTIES EXPORT_NAME ${name})
   target_link_libraries(banyan_${name} PUBLIC ${ARGN})
 endfunction()
 
@@ -35,12 +37,32 @@ function(banyan_tests_on_ranks name)
   set_tests_properties(${name}.three_ranks PROPERTIES PROCESSORS 3 ENVIRONMENT "${open_mpi}")
 endfunction()
 
-# banyan_with_other_mpi(TARGET): makes TARGET the program, with the one part that calls MPI compiled
-# anew. The caller links the other MPI first.
+# banyan_with_other_sources(TARGET SOURCE...): makes TARGET the program, with these sources in the
+# place of those that define the same names.
+function(banyan_with_other_sources target)
+  target_sources(${target} PRIVATE $<TARGET_OBJECTS:banyan> ${ARGN})
+  target_link_libraries(${target} PRIVATE $<TARGET_PROPERTY:banyan,LINK_LIBRARIES>)
+  target_link_options(${target} PRIVATE LINKER:--as-needed)
+endfunction()
+
+# banyan_with_other_mpi(TARGET): the same, with the one part that calls MPI compiled anew. The caller
+# links the other MPI first.
 function(banyan_with_other_mpi target)
   file(GLOB cluster CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/cluster/*.cpp)
-  set(libraries $<TARGET_PROPERTY:banyan,LINK_LIBRARIES>)
-  target_sources(${target} PRIVATE $<TARGET_OBJECTS:banyan> ${cluster})
-  target_link_libraries(${target} PRIVATE ${libraries})
-  target_link_options(${target} PRIVATE LINKER:--as-needed)
+  banyan_with_other_sources(${target} ${cluster})
+endfunction()
+
+# banyan_python_tests(NAME VARIABLE=VALUE...): a test for each pytest module in the current folder.
+function(banyan_python_tests name)
+  # The distribution's Python comes first, since scripts/install-packages provides for that one.
+  find_program(BANYAN_PYTHON python3 HINTS /usr/bin)
+  set(environment ${ARGN} PYTHONDONTWRITEBYTECODE=1 BANYAN_PYTHON=${BANYAN_PYTHON}
+                  BANYAN_PROGRAM=$<TARGET_FILE:banyan> BANYAN_MPIEXEC=${MPIEXEC_EXECUTABLE})
+  file(GLOB modules CONFIGURE_DEPENDS test_*.py)
+  foreach(module ${modules})
+    string(REGEX REPLACE ".*/test_(.*)\\.py" "${name}.\\1" test ${module})
+    add_test(NAME ${test} COMMAND ${BANYAN_PYTHON} -m pytest -q -rs -p no:cacheprovider
+                                  --confcutdir=${PROJECT_SOURCE_DIR}/tests ${module})
+    set_tests_properties(${test} PROPERTIES TIMEOUT 300 ENVIRONMENT "${environment}")
+  endforeach()
 endfunction()

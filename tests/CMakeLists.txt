@@ -26,6 +26,7 @@ add_dependencies(upkeep_test fault_shim)
 add_subdirectory(analysis)
 add_subdirectory(engines)
 add_subdirectory(scale)
+add_subdirectory(shipping)
 
 foreach(scenario survives stays_stopped cycles)
   add_test(NAME slurm.${scenario}

@@ -7,7 +7,9 @@
 #include <CLI/Formatter.hpp>
 
 #include "banyan/base/error.hpp"
+#include "banyan/cli/man_page.hpp"
 #include "banyan/cli/on_ranks.hpp"
+#include "banyan/cli/output.hpp"
 #include "banyan/cluster/session.hpp"
 
 namespace banyan::cli {
@@ -88,6 +90,9 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
                          const char* const* argv) {
   CLI::App app{"Grows one persistent chess analysis tree, with exact minimax.", "banyan"};
   app.set_version_flag("--version", "banyan " BANYAN_VERSION);
+  app.footer("Example:\n  banyan grow tree --time 20s");
+  // For the build, so it is in no group that the help lists.
+  const CLI::Option& wants_man_page = *app.add_flag("--man-page")->group("");
   app.require_subcommand(0, 1);
   for (const auto& command : commands) declare(app, *command);
   try {
@@ -97,6 +102,10 @@ Command* parse_arguments(std::span<const std::unique_ptr<Command>> commands, int
     return nullptr;
   } catch (const CLI::ParseError& error) {
     throw usage_error(app, error);
+  }
+  if (wants_man_page) {
+    print(man_page(commands, BANYAN_VERSION));
+    return nullptr;
   }
   for (const auto& command : commands) {
     const auto [group, word] = group_and_word(app, command->describe().name);

@@ -71,6 +71,7 @@ std::uint64_t table_hash(const Path& file, Bytes bytes) {
 }  // namespace
 
 std::vector<TableFile> list_tables(const std::string& directories) {
+  require_fathom();
   std::map<std::string, std::uint64_t> hashes;  // Of two files of one name, Fathom takes the first.
   std::istringstream list{directories};
   for (std::string directory; std::getline(list, directory, ':');) {

@@ -15,6 +15,9 @@ enum class Wdl { kLoss, kBlessedLoss, kDraw, kCursedWin, kWin };
 
 [[nodiscard]] Leaf table_leaf(Wdl result, bool cursed_wins);
 
+/// Throws if this build lacks the library that reads tables.
+void require_fathom();
+
 /// The tables of results in `directories`, which have ':' between them, sorted. Throws if there is
 /// none, or if a table of either kind is cut short or is not a table.
 [[nodiscard]] std::vector<TableFile> list_tables(const std::string& directories);
