@@ -6,7 +6,9 @@ say() { echo "$(date -u +%FT%TZ) banyan job $SLURM_JOB_ID: $*" >&2; }
 job_file=${1:-}
 [ -n "$job_file" ] || { say "name a job file after the script."; return 2; }
 
-banyan=${BANYAN:-$(command -v banyan || echo "$BANYAN_SLURM_DIR/../build/banyan")}
+# After PATH come the checkout and the installation that these scripts may be part of.
+places=$PATH:$BANYAN_SLURM_DIR/../build:$BANYAN_SLURM_DIR/../../../bin
+banyan=${BANYAN:-$(PATH=$places command -v banyan || true)}
 [ -x "$banyan" ] || { say "cannot find banyan. Put it on PATH, or name it in BANYAN."; return 2; }
 tree=$("$banyan" status --job "$job_file" --field tree) || return 2
 tree=${tree%/}

@@ -15,6 +15,7 @@ OPEN_MPI = {
 def banyan(tmp_path, monkeypatch):
     """Runs the built program in an empty directory, and checks its exit code."""
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
 
     def run(*arguments, ranks=1, exit_code=0):
         launcher = [os.environ["BANYAN_MPIEXEC"], "-n", str(ranks)] if ranks > 1 else []

@@ -43,7 +43,7 @@ def test_the_slurm_scripts_find_the_program_that_came_with_them(prefix):
     share = prefix / "share/banyan"
     script = 'source "$BANYAN_SLURM_DIR/common.sh" && realpath "$banyan" && echo "$tree"'
     command = ["bash", "-c", script, "job", share / "jobs/saturation.toml"]
-    said = run(*command, BANYAN_SLURM_DIR=str(share / "slurm"), PATH="/usr/bin:/bin")
+    said = run(*command, BANYAN_SLURM_DIR=str(share / "slurm"), PATH="/usr/bin:/bin", BANYAN="")
     assert said.splitlines() == [str(prefix / "bin/banyan"), "saturation"]
 
 

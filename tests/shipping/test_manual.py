@@ -74,6 +74,7 @@ def test_a_page(page, shell, banyan):
         banyan("import", "tree", "games.pgn")
         for name in "tree", "wide", "deep":
             banyan("grow", name, "--positions", "2k")
+        banyan("grow", "tree", "--positions", "1", "--root", "8/8/8/4k3/8/8/4P3/4K3 w - -")
     for block in blocks(page):
         shell(block)
 
