@@ -35,7 +35,7 @@ Bitboard changed_squares(const Position& one, const Position& other, Color playe
 
 }  // namespace
 
-int Model::judge(const Node& node, const net::Features& activity, net::Head head) {
+int Model::operator()(const Node& node, const Inputs& activity, net::Head head) {
   Judged& judged = judged_.emplace_back(node.position, node.sums, activity,
                                         net::output_layer(node.position, head));
   const Color us = node.position.side_to_move();

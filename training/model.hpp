@@ -35,18 +35,18 @@ class Model {
   /// Adds to `gradient`, given the slope of the loss at each score of the last `forward`.
   void backward(const Scores& slopes, Weights& gradient);
 
-  /// As the search's judge.
-  int operator()(const Node& node, const auto& activity, std::size_t place, net::Head head) {
-    net::Features features;
+  // As the search's judge.
+  using Inputs = net::Features;
+  static Inputs inputs(const auto& activity, std::size_t place) {
+    Inputs features;
     activity.for_each_input(place, [&](int feature) {
       if (feature != net::kNoFeature) features(feature);
     });
-    return judge(node, features, head);
+    return features;
   }
+  int operator()(const Node& node, const Inputs& activity, net::Head head);
 
  private:
-  int judge(const Node& node, const net::Features& activity, net::Head head);
-
   struct Judged {
     Position position;
     std::array<net::Row<float, net::kWidth>, 2> sums;  ///< With the activity added.

@@ -76,7 +76,8 @@ void warn_of_snapshots(const TreeDirectory& directory, const Inspection& found) 
       directory.has_newer_than(found.manifest.number))
     return;
   tell(fmt::format(
-      "Warning: {} does not match the checkpoint. `grow` or `inspect --repair` rewrites it.\n",
+      "Warning: {} is stale, damaged, or from another version of Banyan or HDF5. "
+      "`grow` or `inspect --repair` rewrites it.\n",
       (directory.path() / TreeDirectory::kSnapshots).string()));
 }
 

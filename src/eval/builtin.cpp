@@ -21,19 +21,25 @@ struct IntegerJudge {
   static constexpr Tag<std::int16_t> d{};
   static constexpr int kLanes = MaxLanes(d);
 
-  /// The output layer: a weighted sum of clipped, squared neurons.
-  HWY_INLINE int operator()(const Node<std::int16_t>& node, const auto& activity, std::size_t place,
-                            Head head) const {
-    const Color us = node.position.side_to_move();
-    hn::Vec<Tag<std::int16_t>> active[kActivityWidth / kLanes];
-    for (int i = 0; i < kActivityWidth; i += kLanes)
-      active[i / kLanes] = Load(d, &node.sums[us][i]);
+  /// What activity adds to the neurons that see it.
+  struct Inputs {
+    hn::Vec<Tag<std::int16_t>> sums[kActivityWidth / kLanes];
+  };
+
+  [[nodiscard]] HWY_INLINE Inputs inputs(const auto& activity, std::size_t place) const {
+    Inputs result{};
     activity.for_each_input(place, [&](std::size_t feature) HWY_ATTR {
       for (int i = 0; i < kActivityWidth; i += kLanes) {
-        active[i / kLanes] = Add(active[i / kLanes], Load(d, &weights.activity[feature][i]));
+        auto& sum = result.sums[i / kLanes];
+        sum = Add(sum, Load(d, &weights.activity[feature][i]));
       }
     });
+    return result;
+  }
 
+  /// The output layer: a weighted sum of clipped, squared neurons.
+  HWY_INLINE int operator()(const Node<std::int16_t>& node, const Inputs& inputs, Head head) const {
+    const Color us = node.position.side_to_move();
     const hn::RepartitionToWide<Tag<std::int16_t>> wide;
     auto sum = Zero(wide), other_sum = Zero(wide);
     const auto add = [&](auto neurons, const std::int16_t* output) HWY_ATTR {
@@ -41,7 +47,9 @@ struct IntegerJudge {
       sum = ReorderWidenMulAccumulate(wide, Mul(clipped, clipped), Load(d, output), sum, other_sum);
     };
     const auto& output = weights.output[output_layer(node.position, head)];
-    for (int i = 0; i < kActivityWidth; i += kLanes) add(active[i / kLanes], &output[0][i]);
+    for (int i = 0; i < kActivityWidth; i += kLanes) {
+      add(Add(Load(d, &node.sums[us][i]), inputs.sums[i / kLanes]), &output[0][i]);
+    }
     for (int i = kActivityWidth; i < kWidth; i += kLanes) {
       add(Load(d, &node.sums[us][i]), &output[0][i]);
     }

@@ -31,8 +31,8 @@ struct Verdict {
 
 /// Scores all moves of one position. The network guesses how each will turn out, and the moves that
 /// come near the best are then searched: captures, promotions and check evasions are played out.
-/// `Judge` turns a node and its activity into centipawns for the side to move.
-/// Training runs this same search.
+/// `Judge` gathers a node's activity in its `Inputs`, and turns the two into centipawns for the
+/// side to move. Training runs this same search.
 template <class T, class Judge>
 class Quiescence {
  public:
@@ -49,21 +49,24 @@ class Quiescence {
 
   /// Second step: searches the guesses that come near the best, best first, and then the checks.
   HWY_INLINE void refine(std::span<Verdict> verdicts) {
-    // The search may stop once it has shown that the opponent gets `enough`.
-    const auto resolve = [&](int i, int enough) HWY_ATTR {
+    while (open_count_ > 0) {
+      int* next = std::min_element(open_.data(), open_.data() + open_count_);
+      if (*next >> 8 > best_ + kSearchMargin) break;
+      const int i = *next & 255;
+      *next = open_[--open_count_];
+      const Position child = parent_.position.after(moves_[i]);
+      nodes_left_ = kNodeBudget - 1;
+      verdicts[i] =
+          stand({weights_, parent_, moves_[i], child}, seen_[i], -kMaxEstimate, kMaxEstimate);
+      best_ = std::min(best_, verdicts[i].score);
+    }
+    for (const int i : std::span{checks_}.first(check_count_)) {
+      // The search may stop once it has shown that the opponent gets this much.
+      const int enough = std::clamp<int>(best_ + kCheckMargin, -kMaxStanding, kMaxEstimate);
       nodes_left_ = kNodeBudget;
       verdicts[i] = play(parent_, moves_[i], -enough, kMaxEstimate);
       verdicts[i].score = -verdicts[i].score;
       best_ = std::min(best_, verdicts[i].score);
-    };
-    while (open_count_ > 0) {
-      int* next = std::min_element(open_.data(), open_.data() + open_count_);
-      if (*next >> 8 > best_ + kSearchMargin) break;
-      resolve(*next & 255, kMaxEstimate);
-      *next = open_[--open_count_];
-    }
-    for (int i = 0; i < check_count_; ++i) {
-      resolve(checks_[i], std::clamp<int>(best_ + kCheckMargin, -kMaxStanding, kMaxEstimate));
     }
   }
 
@@ -75,6 +78,15 @@ class Quiescence {
   static constexpr int kMaxStanding = kMaxEstimate - 100;  ///< Only a mate gives more.
 
   static constexpr int kNodeBudget = 24;  ///< Once a move has spent it, no more nodes branch.
+
+  /// What is kept of a position's activity.
+  struct Seen {
+    typename Judge::Inputs inputs;
+    Bitboard targets;
+  };
+  HWY_INLINE Seen see(const auto& activity, std::size_t place) const {
+    return {judge_.inputs(activity, place), activity.targets(place)};
+  }
 
   /// For as many moves as fill a vector. The last move stands in for any that are lacking.
   template <std::size_t... kPlace>
@@ -92,9 +104,10 @@ class Quiescence {
         verdicts[i] = {kMaxEstimate, Verdict::kForeseen};
         checks_[check_count_++] = i;
       } else {
-        const bool tense = GoodCaptures::may_exist(child, activity.targets(place));
-        verdicts[i] = judge({weights_, parent_, moves_[i], child}, activity, place,
-                            tense ? kGuess : kStanding, activity.likely_gain(place));
+        const Seen& seen = seen_[i] = see(activity, place);
+        const bool tense = GoodCaptures::may_exist(child, seen.targets);
+        verdicts[i] = judge({weights_, parent_, moves_[i], child}, seen, tense ? kGuess : kStanding,
+                            activity.likely_gain(place));
         open_[open_count_] = verdicts[i].score * 256 + static_cast<int>(i);
         open_count_ += tense;
         best_ = std::min(best_, tense ? best_ : verdicts[i].score);
@@ -102,25 +115,26 @@ class Quiescence {
     }
   }
 
-  HWY_INLINE Verdict judge(const Node<T>& node, const auto& activity, std::size_t place, Head head,
-                           int bonus = 0) {
-    const int score = judge_(node, activity, place, head) + bonus;
+  HWY_INLINE Verdict judge(const Node<T>& node, const Seen& seen, Head head, int bonus = 0) {
+    const int score = judge_(node, seen.inputs, head) + bonus;
     return {std::clamp(score, -kMaxStanding, kMaxStanding), judgements_++};
   }
 
   HWY_INLINE Verdict search(const Node<T>& node, int alpha, int beta) {
     const Position& position = node.position;
     if (position.insufficient_material()) return {0, Verdict::kForeseen};
-    const bool may_branch = --nodes_left_ > 0;
-    if (position.in_check() && may_branch) return evade(node, alpha, beta);
+    if (--nodes_left_ > 0 && position.in_check()) return evade(node, alpha, beta);
+    return stand(node, see(Activity<1>{{&position.board()}}, 0), alpha, beta);
+  }
 
-    const Activity<1> activity{{&position.board()}};
-    const Verdict standing = judge(node, activity, 0, kStanding);
-    if (standing.score >= beta || !may_branch ||
-        !GoodCaptures::may_exist(position, activity.targets(0))) {
+  /// The side to move may capture, or keep what it has.
+  HWY_INLINE Verdict stand(const Node<T>& node, const Seen& seen, int alpha, int beta) {
+    const Verdict standing = judge(node, seen, kStanding);
+    if (standing.score >= beta || nodes_left_ <= 0 ||
+        !GoodCaptures::may_exist(node.position, seen.targets)) {
       return standing;
     }
-    return capture(node, activity.targets(0), standing, alpha, beta);
+    return capture(node, seen.targets, standing, alpha, beta);
   }
 
   HWY_NOINLINE HWY_FLATTEN Verdict play(const Node<T>& node, Move move, int alpha, int beta) {
@@ -161,7 +175,8 @@ class Quiescence {
   Judge& judge_;
   Node<T> parent_;
   std::span<const Move> moves_;
-  std::array<int, MoveList::kCapacity> open_;  ///< Guesses: the score times 256, plus the index.
+  std::array<int, MoveList::kCapacity> open_;   ///< Guesses: the score times 256, plus the index.
+  std::array<Seen, MoveList::kCapacity> seen_;  ///< After each move that has a guess.
   std::array<std::uint8_t, MoveList::kCapacity> checks_;
   int open_count_ = 0;
   int check_count_ = 0;
