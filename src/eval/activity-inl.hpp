@@ -29,7 +29,9 @@ class Activity {
       : mover_{boards[0]->side_to_move} {
     Side us;
     us.men = upright(gather(d, boards.data(), [](const Board& board) HWY_ATTR {
-      return LoadU(kPair, board.by_color.data());
+      // One wide load would have to wait for the two stores of the move just made.
+      return InterleaveLower(kPair, Set(kPair, board.by_color[kWhite]),
+                             Set(kPair, board.by_color[kBlack]));
     }));
     for (const PieceType type : kTypes) {
       us.pieces[type] = us.men & upright(gather(d, boards.data(), [=](const Board& board) HWY_ATTR {
