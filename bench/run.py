@@ -1,4 +1,4 @@
-#!/usr/bin/env python3
+#!/usr/bin/python3
 """Runs the benchmarks and prints their table. Run nothing else meanwhile."""
 
 import argparse
