@@ -130,10 +130,4 @@ void for_each_epd(std::istream& in, std::string_view name, bool chess960,
   }
 }
 
-std::vector<Position> read_positions(std::istream& in, std::string_view name, bool chess960) {
-  std::vector<Position> positions;
-  for_each_epd(in, name, chess960, [&](const Epd& epd) { positions.push_back(epd.position); });
-  return positions;
-}
-
 }  // namespace banyan

@@ -5,15 +5,10 @@ namespace {
 
 /// A sink takes moves by the set, and says which of them it wants.
 struct EveryMove {
-  static constexpr bool kQuietMoves = true;
   static constexpr Bitboard origins = kEverySquare;
   static constexpr Bitboard targets = kEverySquare;
 };
-struct Captures : EveryMove {
-  static constexpr bool kQuietMoves = false;
-};
 struct SomeMoves {
-  static constexpr bool kQuietMoves = true;
   Bitboard origins;
   Bitboard targets;
 };
@@ -32,7 +27,7 @@ struct Lister : Wanted {
   void add_promotions(int step, Bitboard set) {
     for (const Square to : Squares{set}) {
       for (const PieceType type : {kQueen, kRook, kBishop, kKnight}) {
-        if (type == kQueen || Wanted::kQuietMoves) add(Move::promoting(to - step, to, type));
+        add(Move::promoting(to - step, to, type));
       }
     }
   }
@@ -81,7 +76,7 @@ class Generator {
 
   void run() {
     const Bitboard checkers = position_.checkers();
-    const Bitboard wanted = sink_.targets & (Sink::kQuietMoves ? ~ours() : theirs());
+    const Bitboard wanted = sink_.targets & ~ours();
     if (!more_than_one(checkers)) {
       const Bitboard answers =
           checkers == 0 ? kEverySquare : checkers | between(king_, first_square(checkers));
@@ -94,7 +89,7 @@ class Generator {
     }
     if (!contains(sink_.origins, king_)) return;
     add_king_steps(wanted);
-    if (Sink::kQuietMoves && checkers == 0) add_castling();
+    if (checkers == 0) add_castling();
   }
 
  private:
@@ -126,11 +121,9 @@ class Generator {
     const Bitboard to_a = advanced(kUs, toward_file_a(free_along(line_to_a))) & theirs() & targets;
     const Bitboard to_h = advanced(kUs, toward_file_h(free_along(line_to_h))) & theirs() & targets;
 
-    if (Sink::kQuietMoves) {
-      sink_.add_pawn_moves(kStep, pushes & ~kEndRanks);
-      sink_.add_pawn_moves(2 * kStep,
-                           advanced(kUs, steps & rank_bits(kUs, 2)) & ~occupied_ & targets);
-    }
+    sink_.add_pawn_moves(kStep, pushes & ~kEndRanks);
+    sink_.add_pawn_moves(2 * kStep,
+                         advanced(kUs, steps & rank_bits(kUs, 2)) & ~occupied_ & targets);
     sink_.add_pawn_moves(kStep - 1, to_a & ~kEndRanks);
     sink_.add_pawn_moves(kStep + 1, to_h & ~kEndRanks);
     if (((pushes | to_a | to_h) & kEndRanks) != 0) {
@@ -211,10 +204,6 @@ MoveList list_moves(const Position& position, Wanted wanted) {
 
 [[gnu::flatten]] MoveList legal_moves(const Position& position) {
   return list_moves(position, EveryMove{});
-}
-
-[[gnu::flatten]] MoveList legal_captures(const Position& position) {
-  return list_moves(position, Captures{});
 }
 
 [[gnu::flatten]] MoveList legal_moves_between(const Position& position, Bitboard origins,

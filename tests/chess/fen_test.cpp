@@ -13,7 +13,9 @@ using testing::HasSubstr;
 
 std::vector<Position> read_file(const std::string& content) {
   std::istringstream in{content};
-  return read_positions(in, "roots.epd", false);
+  std::vector<Position> positions;
+  for_each_epd(in, "roots.epd", false, [&](const Epd& epd) { positions.push_back(epd.position); });
+  return positions;
 }
 
 TEST(Fen, RoundTrips) {

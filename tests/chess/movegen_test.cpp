@@ -83,12 +83,8 @@ TEST(Moves, ARookThatShieldsTheKingsTargetCannotCastle) {
 TEST(Moves, EveryGeneratorAgreesWithTheFullList) {
   for_each_random_position(200, [](const Position& position) {
     const MoveList moves = legal_moves(position);
-    MoveList captures;
     MoveList dark_to_light;
     for (const Move move : moves) {
-      if (move.is_promotion() ? move.promotion() == kQueen : position.is_capture(move)) {
-        captures.push_back(move);
-      }
       if (contains(kDarkSquares, move.from()) && !contains(kDarkSquares, move.to())) {
         dark_to_light.push_back(move);
       }
@@ -96,7 +92,6 @@ TEST(Moves, EveryGeneratorAgreesWithTheFullList) {
       EXPECT_EQ(has_legal_move(next), count_legal_moves(next) > 0);
     }
     EXPECT_EQ(count_legal_moves(position), moves.size());
-    EXPECT_EQ(in_uci(legal_captures(position)), in_uci(captures));
     EXPECT_EQ(in_uci(legal_moves_between(position, kDarkSquares, ~kDarkSquares)),
               in_uci(dark_to_light));
   });

@@ -36,8 +36,5 @@ bool read_text_line(std::istream& in, std::string& line);
 /// `visit` throws, name the file as `name`, and the line.
 void for_each_epd(std::istream& in, std::string_view name, bool chess960,
                   const std::function<void(const Epd&)>& visit);
-/// The positions of such a file, in order. There may be none.
-[[nodiscard]] std::vector<Position> read_positions(std::istream& in, std::string_view name,
-                                                   bool chess960);
 
 }  // namespace banyan

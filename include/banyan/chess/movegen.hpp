@@ -33,8 +33,6 @@ class MoveList {
 [[nodiscard]] int count_legal_moves(const Position& position);
 /// The place in legal_moves of a move that is_plain, or -1 if it is not there.
 [[nodiscard]] int index_of_plain_move(const Position& position, Move move);
-/// The legal captures and promotions, where a pawn promotes to a queen only.
-[[nodiscard]] MoveList legal_captures(const Position& position);
 /// The legal moves from a square of `origins` to one of `targets`.
 [[nodiscard]] MoveList legal_moves_between(const Position& position, Bitboard origins,
                                            Bitboard targets);

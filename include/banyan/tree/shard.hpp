@@ -21,7 +21,6 @@ class Shard {
 
   [[nodiscard]] PartitionRange partitions() const { return partitions_; }
   [[nodiscard]] BlockIndex size() const { return static_cast<BlockIndex>(nodes_.size()); }
-  [[nodiscard]] std::uint64_t record_count() const { return leaves_.size(); }
   [[nodiscard]] std::uint32_t records_in(Partition partition) const {
     return used_[partition - partitions_.first];
   }
