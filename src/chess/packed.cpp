@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "banyan/chess/legality.hpp"
+#include "banyan/chess/material.hpp"
 #include "banyan/chess/packed_key.hpp"
 
 namespace banyan {
@@ -21,6 +22,19 @@ constexpr Piece piece_of(int code, Color side_to_move) {
   if (code == kBlackKingToMove) return make_piece(kBlack, kKing);
   return code == kEnPassantPawn ? make_piece(~side_to_move, kPawn) : static_cast<Piece>(code);
 }
+
+/// `of_piece` of each code's man, by the side to move and the code.
+constexpr auto by_code_table(auto of_piece) {
+  std::array<std::array<decltype(of_piece(kNoPiece)), 16>, 2> table{};
+  for (const Color side : {kWhite, kBlack}) {
+    for (int code = 0; code < 16; ++code) table[side][code] = of_piece(piece_of(code, side));
+  }
+  return table;
+}
+constexpr auto kPieceOfCode = by_code_table([](Piece piece) { return piece; });
+constexpr auto kMaterialOfCode = by_code_table([](Piece piece) {
+  return type_of(piece) == kKing ? 0 : material_unit(color_of(piece), type_of(piece));
+});
 
 template <class Visit>
 void for_each_code(const PackedPosition& packed, Visit visit) {
@@ -105,18 +119,18 @@ PackedPosition pack(const Position& position) {
 Position unpack(const PackedPosition& packed) { return Position{decode(packed)}; }
 
 Key key_of_packed(const PackedPosition& packed) {
-  static constexpr auto kPieces = [] {
-    std::array<std::array<Piece, 16>, 2> pieces{};
-    for (const Color side : {kWhite, kBlack}) {
-      for (int code = 0; code < 16; ++code) pieces[side][code] = piece_of(code, side);
-    }
-    return pieces;
-  }();
   const Color side = side_to_move(packed);
   Key key = side == kBlack ? turn_key() : 0;
   for_each_code(packed,
-                [&](Square square, int code) { key ^= piece_key(kPieces[side][code], square); });
+                [&](Square square, int code) { key ^= piece_key(kPieceOfCode[side][code], square); });
   return key;
+}
+
+std::uint64_t material_of_packed(const PackedPosition& packed) {
+  const auto& units = kMaterialOfCode[side_to_move(packed)];
+  std::uint64_t signature = 0;
+  for_each_code(packed, [&](Square /*square*/, int code) { signature += units[code]; });
+  return signature;
 }
 
 std::optional<Position> unpack_checked(const PackedPosition& packed) {

@@ -5,6 +5,7 @@
 #include "banyan/base/prefetch.hpp"
 #include "banyan/chess/material.hpp"
 #include "banyan/chess/movegen.hpp"
+#include "banyan/chess/packed_key.hpp"
 #include "banyan/chess/unmoves.hpp"
 
 namespace banyan {
@@ -74,7 +75,7 @@ void Linker::link(BlockIndex first_new) {
 
 void Linker::note_material(BlockIndex first, BlockIndex end) {
   for (BlockIndex block = first; block < end; ++block) {
-    material_.insert(material_signature(unpack(tree_.shard.block(block).position)));
+    material_.insert(material_of_packed(tree_.shard.block(block).position));
   }
   material_.unite(tree_.comm);
 }

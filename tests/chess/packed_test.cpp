@@ -1,6 +1,7 @@
 #include "banyan/chess/packed.hpp"
 
 #include "banyan/chess/key.hpp"
+#include "banyan/chess/material.hpp"
 #include "banyan/chess/packed_key.hpp"
 #include "chess/games.hpp"
 
@@ -22,6 +23,7 @@ TEST(Packed, RoundTrips) {
     const Position unpacked = unpack(pack(position));
     EXPECT_EQ(unpacked, position);
     EXPECT_EQ(key_of_packed(pack(position)), key_of(position));
+    EXPECT_EQ(material_of_packed(pack(position)), material_signature(position));
     EXPECT_EQ(unpacked.board().on_square, position.board().on_square);
     EXPECT_EQ(unpacked.checkers(), position.checkers());
     EXPECT_EQ(unpack_checked(pack(position)), position);
