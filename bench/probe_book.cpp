@@ -1,6 +1,6 @@
 // Prints the microseconds that a warm probe takes, along lines played from the book by weight.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <random>
 

@@ -1,6 +1,6 @@
 #include "banyan/base/error.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <new>

@@ -1,6 +1,6 @@
 #include "banyan/book/book.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <unordered_set>

@@ -1,6 +1,6 @@
 // The second half of a build: buckets are merged and written.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <condition_variable>
 

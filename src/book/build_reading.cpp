@@ -1,6 +1,6 @@
 // The first half of a build: games and books go into buckets.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <mutex>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/chess/notation.hpp"
 #include "scratch_files.hpp"

@@ -1,6 +1,6 @@
 #include "banyan/book/export.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/book/verdicts.hpp"
 #include "banyan/chess/fen.hpp"

@@ -1,6 +1,6 @@
 #include "banyan/book/learn.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <map>

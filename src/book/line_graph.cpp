@@ -1,6 +1,6 @@
 #include "banyan/book/line_graph.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -1,6 +1,6 @@
 #include "own_verdicts.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 // The part of PgnReader that reads moves, comments and variations.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstring>

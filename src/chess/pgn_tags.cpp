@@ -1,6 +1,6 @@
 // The part of PgnReader that finds games and reads their tags.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstring>

@@ -1,6 +1,6 @@
 #include "banyan/cli/answers.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/base/units.hpp"
 #include "banyan/chess/fen.hpp"

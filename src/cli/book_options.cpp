@@ -1,6 +1,6 @@
 #include "banyan/cli/book_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

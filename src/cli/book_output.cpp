@@ -1,6 +1,7 @@
 #include "banyan/cli/book_output.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 

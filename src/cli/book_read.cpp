@@ -1,6 +1,6 @@
 // `book probe` and `book dump`.
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

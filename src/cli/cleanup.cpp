@@ -1,6 +1,6 @@
 #include "banyan/upkeep/cleanup.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/on_ranks.hpp"

@@ -1,4 +1,5 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "banyan/cli/commands.hpp"
 #include "banyan/cli/on_ranks.hpp"
@@ -75,10 +76,10 @@ void warn_of_snapshots(const TreeDirectory& directory, const Inspection& found) 
   if (directory.is_published(found.manifest, found.history) ||
       directory.has_newer_than(found.manifest.number))
     return;
-  tell(fmt::format(
-      "Warning: {} is stale, damaged, or from another version of Banyan or HDF5. "
-      "`grow` or `inspect --repair` rewrites it.\n",
-      (directory.path() / TreeDirectory::kSnapshots).string()));
+  tell(
+      fmt::format("Warning: {} is stale, damaged, or from another version of Banyan or HDF5. "
+                  "`grow` or `inspect --repair` rewrites it.\n",
+                  (directory.path() / TreeDirectory::kSnapshots).string()));
 }
 
 class Inspect : public Command {

@@ -1,6 +1,7 @@
 #include "banyan/chess/perft.hpp"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include "banyan/base/units.hpp"
 #include "banyan/chess/epd.hpp"

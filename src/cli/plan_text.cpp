@@ -1,6 +1,6 @@
 #include "banyan/cli/plan_text.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 namespace banyan::cli {
 

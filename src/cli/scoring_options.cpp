@@ -1,6 +1,6 @@
 #include "banyan/cli/scoring_options.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/trim.hpp>
 

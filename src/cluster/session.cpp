@@ -1,6 +1,6 @@
 #include "banyan/cluster/session.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <mpi.h>
 
 #include <cstdlib>

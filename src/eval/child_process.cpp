@@ -1,6 +1,6 @@
 #include "banyan/eval/child_process.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <poll.h>
 #include <spawn.h>
 #include <sys/socket.h>

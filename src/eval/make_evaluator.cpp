@@ -1,6 +1,6 @@
 #include "banyan/eval/make_evaluator.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

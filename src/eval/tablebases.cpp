@@ -1,6 +1,6 @@
 #include "banyan/eval/tablebases.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/base/error.hpp"
 

@@ -1,6 +1,6 @@
 #include "banyan/eval/trusted_engines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/algorithm/string/case_conv.hpp>
 #include <cstdlib>

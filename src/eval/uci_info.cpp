@@ -1,6 +1,6 @@
 #include "banyan/eval/uci_info.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,6 +1,6 @@
 #include "banyan/grow/job.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/base/memory.hpp"
 #include "banyan/grow/checkpoint.hpp"

@@ -1,6 +1,6 @@
 #include "banyan/grow/lines.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <queue>
 

@@ -1,6 +1,6 @@
 #include "banyan/grow/plan.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "banyan/grow/request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <fstream>
 #include <set>

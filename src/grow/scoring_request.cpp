@@ -1,6 +1,6 @@
 #include "banyan/grow/scoring_request.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <boost/algorithm/string/predicate.hpp>

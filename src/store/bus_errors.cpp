@@ -1,6 +1,6 @@
 #include "banyan/store/bus_errors.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unistd.h>
 
 #include <csignal>

@@ -1,6 +1,6 @@
 #include "banyan/store/manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <xxhash.h>
 
 #include <boost/archive/text_iarchive.hpp>

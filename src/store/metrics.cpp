@@ -1,6 +1,6 @@
 #include "banyan/store/metrics.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <limits>
 

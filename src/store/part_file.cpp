@@ -1,6 +1,6 @@
 #include "banyan/store/part_file.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <fstream>

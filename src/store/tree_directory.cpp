@@ -1,6 +1,6 @@
 #include "banyan/store/tree_directory.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

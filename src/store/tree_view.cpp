@@ -1,6 +1,6 @@
 #include "banyan/store/tree_view.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

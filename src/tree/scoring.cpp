@@ -1,6 +1,6 @@
 #include "banyan/tree/scoring.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "banyan/uci/go.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <bit>
 #include <charconv>

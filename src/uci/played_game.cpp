@@ -1,6 +1,6 @@
 #include "banyan/uci/played_game.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 

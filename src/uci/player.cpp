@@ -1,6 +1,6 @@
 #include "banyan/uci/player.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 

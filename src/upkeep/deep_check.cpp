@@ -1,6 +1,6 @@
 #include "banyan/upkeep/deep_check.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

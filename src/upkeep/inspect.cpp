@@ -1,6 +1,6 @@
 #include "banyan/upkeep/inspect.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/upkeep/deep_check.hpp"
 #include "banyan/upkeep/salvaged_manifest.hpp"

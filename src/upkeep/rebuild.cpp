@@ -1,6 +1,6 @@
 #include "banyan/upkeep/rebuild.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <set>
 

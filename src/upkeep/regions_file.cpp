@@ -1,4 +1,4 @@
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "banyan/chess/material.hpp"
 #include "banyan/store/hdf5.hpp"

@@ -1,6 +1,6 @@
 #include "banyan/upkeep/salvaged_manifest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/range/adaptor/reversed.hpp>
 
