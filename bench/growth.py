@@ -1,6 +1,7 @@
 """Growth beside Stockfish, from the start of a job to its exit, checkpoint included."""
 
 import json
+import re
 import statistics
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -34,6 +35,14 @@ class Growth:
     shares: dict[str, float]  # Of the job's time, by phase.
 
 
+def checkpoint_seconds(log: str) -> float:
+    """From the log, since no snapshot follows the last checkpoint."""
+    times = re.findall(r"Checkpoint \d+: .* in (?:(\d+)m)?([\d.]+)s", log)
+    if not times:
+        raise ValueError("the log of `grow` names no checkpoint")
+    return sum(60 * int(minutes or 0) + float(seconds) for minutes, seconds in times)
+
+
 def snapshots(tree: Path) -> dict[str, list[float]]:
     with h5py.File(tree / "snapshots.h5") as file:
         return {name: list(column) for name, column in file["snapshots"].items()}
@@ -49,6 +58,7 @@ def grow(
     size = sum(file.stat().st_size for file in max(tree.glob("checkpoint-*")).iterdir())
     history = snapshots(tree)
     shares = {phase: sum(history[f"seconds_{phase}"]) / job.seconds for phase in PHASES}
+    shares["checkpoint"] = checkpoint_seconds(job.err) / job.seconds
     return Growth(count / job.seconds, size / count, job.peak_bytes / count, shares)
 
 
@@ -83,11 +93,11 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield at_least("to Stockfish scoring all moves at depth 1 over a pipe", one.rate / piped, 25)
     yield at_least("AVX2 alone, to the fastest instructions", avx2.rate / one.rate, 0.7)
     yield at_least("two ranks, to one", two.rate / one.rate, 1.8)
+    yield at_most("checkpoints, of the run on one rank", 100 * one.shares["checkpoint"], 5, "%")
     yield at_most("bytes a position in a checkpoint", one.disk_bytes_a_position, 10, "")
     yield at_most("bytes a position in peak memory", one.peak_bytes_a_position, 13, "")
-    yield Row(
-        "time to " + ", ".join(PHASES), ", ".join(f"{share:.0%}" for share in one.shares.values())
-    )
+    shares = ", ".join(f"{one.shares[phase]:.0%}" for phase in PHASES)
+    yield Row("time to " + ", ".join(PHASES), shares)
 
 
 def root_rows(bench: Bench) -> Iterator[Row]:

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <limits>
 
+#include "banyan/base/bulk_file.hpp"
 #include "banyan/base/memory.hpp"
 #include "banyan/grow/select.hpp"
 
@@ -86,7 +87,7 @@ bool MemoryBudget::has_room_for_round(const LiveTree& tree, const Tally& total) 
   const double per_block = tree_bytes(total) / static_cast<double>(total[Tally::kExpanded]);
   double needed = kSlackBytes + new_blocks * per_block * (1 + kWorkingFactor);
   if (shard.is_near_index_limits()) return false;
-  needed += partition_buffer_bytes(total);
+  needed += partition_buffer_bytes(total) + 2 * BulkFile::kBufferBytes;
   needed += static_cast<double>(shard.size() * sizeof(BlockIndex));  // To sort a checkpoint.
   if (!shard.index().has_room_for(shard.size() + static_cast<std::size_t>(new_blocks))) {
     needed += static_cast<double>(shard.index().size_bytes());
