@@ -14,8 +14,8 @@ except ImportError as error:
         os.execv(SYSTEM_PYTHON, [SYSTEM_PYTHON, *sys.argv])
     print(
         f"banyan: {sys.executable} cannot write a report: {error}\n"
-        "  Run `scripts/install-packages report`, or set BANYAN_PYTHON to a Python that has h5py,"
-        " Jinja2, Matplotlib and pandas.",
+        "  Install h5py, Jinja2, Matplotlib and pandas, or set BANYAN_PYTHON to a Python that has"
+        " them.",
         file=sys.stderr,
     )
     sys.exit(3)

@@ -84,3 +84,17 @@ def rows(bench: Bench) -> Iterator[Row]:
     ours_whole = bench.scratch / "book.h5"
     yield at_most("`.h5` statistics, bytes an entry", statistics_bytes(ours_whole) / entries, 8, "")
     yield Row("the same with keys and positions", f"{ours_whole.stat().st_size / entries:.2f}")
+
+
+def format_rows(bench: Bench) -> Iterator[Row]:
+    """One book to each format, and back."""
+    source = bench.scratch / "source.h5"
+    entries = make(bench, source.name, write_games(bench, "games.pgn", 1)).json()["entries"]
+    for extension in ("bin", "ctg", "h5", "pgn", "epd", "txt"):
+        book, back = bench.scratch / f"copy.{extension}", bench.scratch / f"{extension}.h5"
+        variations = ["--variations"] if extension == "pgn" else []
+        out = bench.banyan("book", "make", book, source, "--json")
+        read = bench.banyan("book", "make", back, book, *variations, "--json")
+        rates = (f"{job.json()['entries'] / job.seconds / 1e3:,.0f}k" for job in (out, read))
+        name = f"a book of {entries:,} moves to `.{extension}` and back, moves a second"
+        yield Row(name, ", ".join(rates))

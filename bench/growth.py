@@ -87,11 +87,16 @@ def rows(bench: Bench) -> Iterator[Row]:
     piped = piped_moves_a_second(sample(bench, 1_000_000))
     peer = statistics.median(peer_runs)
 
+    build = re.findall(r"settings include: *(.*)", run([tool("stockfish"), "compiler"]).out)
+    yield Row("instructions that this Stockfish was built for", "".join(build).strip())
     yield Row("`stockfish bench`, nodes a second", f"{peer / 1e6:.2f}M")
     yield Row("`grow`, one rank, positions a second", f"{one.rate / 1e6:.2f}M")
     yield at_least("one rank, to `stockfish bench`", one.rate / peer, 2)
     yield at_least("to Stockfish scoring all moves at depth 1 over a pipe", one.rate / piped, 25)
-    yield at_least("AVX2 alone, to the fastest instructions", avx2.rate / one.rate, 0.7)
+    if "avx512vl" in Path("/proc/cpuinfo").read_text():
+        yield at_least("AVX2 alone, to AVX-512", avx2.rate / one.rate, 0.7)
+    else:
+        yield Row("AVX2 alone, to AVX-512", "skipped: this processor lacks AVX-512")
     yield at_least("two ranks, to one", two.rate / one.rate, 1.8)
     yield at_most("checkpoints, of the run on one rank", 100 * one.shares["checkpoint"], 5, "%")
     yield at_most("bytes a position in a checkpoint", one.disk_bytes_a_position, 10, "")
@@ -111,6 +116,13 @@ def root_rows(bench: Bench) -> Iterator[Row]:
         rate = grow(bench, positions, *options).rate
         yield at_least(f"{name}, to the start position", rate / start.rate, 0.5)
 
+    wide = bench.fresh("tree")
+    bench.banyan("grow", wide, "--positions", "1")
+    bench.banyan("widen", wide)
+    job = bench.banyan("grow", wide, "--positions", str(bench.scaled(positions)), "--json")
+    rate = job.json()["calculated_positions"] / job.seconds
+    yield Row("wide records, to narrow ones", f"{rate / start.rate:.2f}×")
+
 
 def rate_near(history: dict[str, list[float]], positions: int) -> float:
     """Of the rounds between half that size and that size."""
@@ -127,3 +139,5 @@ def billion_rows(bench: Bench) -> Iterator[Row]:
     if tree.growth_peak_bytes:
         peak = 2 * tree.growth_peak_bytes / history["calculated_positions"][-1]
         yield at_most("bytes a position in peak memory there", peak, 11, "")
+    else:
+        yield Row("bytes a position in peak memory there", "skipped: no benchmark grew this tree")

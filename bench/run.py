@@ -21,6 +21,7 @@ SECTIONS = {
     "billion": growth.billion_rows,
     "commands": commands.rows,
     "books": books.rows,
+    "formats": books.format_rows,
     "scaling": scaling.rows,
     "strength": strength.rows,
     "engines": engines.rows,

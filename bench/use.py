@@ -1,10 +1,11 @@
 """Queries and exports, on a tree of a billion positions."""
 
 import statistics
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from harness import Bench, Row, at_least, at_most, run
+from harness import SOURCE, Bench, Row, at_least, at_most, run
 
 
 def query_milliseconds(bench: Bench, tree: Path) -> float:
@@ -37,6 +38,12 @@ def rows(bench: Bench) -> Iterator[Row]:
     whole_process = query_milliseconds(bench, tree)
     yield at_most("`query`, whole process", whole_process, 30, " ms")
     yield Row("the same on a small tree", f"{query_milliseconds(bench, small):.2f} ms")
+
+    report = bench.banyan("report", tree, "-o", bench.scratch / "report.html")
+    yield Row("`report`", f"{report.seconds:.1f} s")
+    load = "import sys, banyan_analysis as b; b.trend(b.snapshots(sys.argv[1]))"
+    python = run([sys.executable, "-B", "-c", load, tree], PYTHONPATH=str(SOURCE / "analysis"))
+    yield Row("its snapshots and trend from Python, with the imports", f"{python.seconds:.1f} s")
 
     questions = bench.scratch / "questions.epd"
     write_sample(bench, tree, 300_000, questions)

@@ -13,7 +13,8 @@ add_custom_target(man_page ALL DEPENDS banyan.1)
 install(FILES ${PROJECT_BINARY_DIR}/banyan.1 DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
 
 install(DIRECTORY jobs slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/banyan USE_SOURCE_PERMISSIONS)
-install(DIRECTORY docs TYPE DOC)
+install(DIRECTORY docs jobs TYPE DOC)  # The manual links to the job files.
+install(DIRECTORY tests/shipping/consumer/ DESTINATION ${CMAKE_INSTALL_DOCDIR}/example)
 install(FILES README.md INSTALL.md CHANGELOG.md CONTRIBUTING.md LICENSE TYPE DOC)
 install(DIRECTORY analysis/banyan_analysis DESTINATION ${BANYAN_PYTHON_DIR}
         PATTERN __pycache__ EXCLUDE)

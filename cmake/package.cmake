@@ -7,9 +7,13 @@ set(CPACK_STRIP_FILES ON)
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION science)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(launcher openmpi-bin)
+if(MPI_CXX_LIB_NAMES MATCHES mpich)
+  set(launcher mpich)
+endif()
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
-    "openmpi-bin, python3, python3-h5py, python3-jinja2, python3-matplotlib, python3-pandas")
+    "${launcher}, python3, python3-h5py, python3-jinja2, python3-matplotlib, python3-pandas")
 # An engine, and what a program that links the library needs.
 string(JOIN ", " CPACK_DEBIAN_PACKAGE_SUGGESTS stockfish pkg-config libboost-iostreams-dev
-       libboost-serialization-dev libfmt-dev libhdf5-dev libxxhash-dev libzstd-dev)
+       libboost-serialization-dev libfmt-dev libhdf5-dev libhwy-dev libxxhash-dev libzstd-dev)
 include(CPack)

@@ -22,6 +22,8 @@ source "$scripts/common.sh" "$@" || exit 2
 
 inspect_every=${BANYAN_INSPECT_EVERY:-5000000000}
 most_failures=${BANYAN_MOST_FAILURES:-5}
+[[ $inspect_every$most_failures =~ ^[0-9]+$ ]] ||
+  { say "write BANYAN_INSPECT_EVERY and BANYAN_MOST_FAILURES in digits alone."; exit 2; }
 notes=$tree.slurm  # What must outlive one run.
 mkdir -p "$notes" || exit 2
 

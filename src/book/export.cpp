@@ -150,9 +150,15 @@ ExportReport export_tree(const TreeView& tree, const Path& output, const ExportL
                 "Add it with `banyan import` or `banyan grow --root`."};
   }
   if (limits.balanced) return export_openings(tree, output, limits);
-  if (format == BookFormat::kPgn) return export_pgn(tree, output, limits);
-  if (format == BookFormat::kEpd) return export_epd(tree, output, limits);
-  return export_book(tree, output, limits, resources);
+  ExportReport report = format == BookFormat::kPgn   ? export_pgn(tree, output, limits)
+                        : format == BookFormat::kEpd ? export_epd(tree, output, limits)
+                                                     : export_book(tree, output, limits, resources);
+  if (limits.side && !tree.manifest().focus.empty()) {
+    report.notes.emplace_back(
+        "The tree grows below a focus, so the export ends wherever a best move leaves those lines. "
+        "`banyan grow --no-focus` deepens such moves.");
+  }
+  return report;
 }
 
 }  // namespace banyan

@@ -58,8 +58,8 @@ class Export : public Command {
     tell_notes(report.notes);
     print(json_ ? fmt::format("{{\"positions\": {}, \"entries\": {}}}\n", report.positions,
                               report.moves)
-                : fmt::format("{}: {} moves, from {} positions of the tree.\n", output_.string(),
-                              with_commas(report.moves), with_commas(report.positions)));
+                : fmt::format("{}: positions {}, moves {}.\n", output_.string(),
+                              with_commas(report.positions), with_commas(report.moves)));
     return 0;
   }
 

@@ -48,7 +48,7 @@ void run_analysis(std::vector<std::string> arguments) {
   throw Error{
       Fault::kMachine,
       fmt::format("{}: cannot run it: {}", words[0], std::generic_category().message(errno)),
-      "Run `scripts/install-packages report`, or set BANYAN_PYTHON to a Python 3."};
+      "Install Python 3 with h5py, Jinja2, Matplotlib and pandas, or name it in BANYAN_PYTHON."};
 }
 
 }  // namespace banyan::cli

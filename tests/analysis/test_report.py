@@ -133,4 +133,4 @@ def test_other_files_are_refused_and_nothing_is_written(banyan):
 
 def test_a_missing_python_is_explained(banyan, monkeypatch):
     monkeypatch.setenv("BANYAN_PYTHON", "./no-python")
-    assert "install-packages report" in banyan("report", "log.csv", exit_code=3)
+    assert "h5py, Jinja2, Matplotlib and pandas" in banyan("report", "log.csv", exit_code=3)

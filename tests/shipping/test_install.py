@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pytest
 
-HERE = Path(__file__).parent
 BUILD = Path(os.environ["BANYAN_BUILD"])
 
 
@@ -63,7 +62,7 @@ def test_another_project_reads_a_tree_and_a_book_without_mpi(prefix, tmp_path, b
     Path("games.pgn").write_text("1. d4 d5 1-0\n\n1. d4 Nf6 0-1\n")
     banyan("book", "make", "book.h5", "games.pgn")
     settings = [f"-DCMAKE_PREFIX_PATH={prefix}", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON"]
-    run("cmake", "-S", HERE / "consumer", "-B", tmp_path / "build", *settings)
+    run("cmake", "-S", prefix / "share/doc/banyan/example", "-B", tmp_path / "build", *settings)
     run("cmake", "--build", tmp_path / "build")
     answer = json.loads(banyan("query", "tree", "--json"))
     said = run("build/best_move", "tree", "book.h5")
@@ -77,7 +76,7 @@ def test_the_deb_names_its_dependencies_and_works(tmp_path):
     run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", tmp_path)
     (deb,) = tmp_path.glob("banyan_*.deb")
     needs = run("dpkg-deb", "--field", deb, "Depends")
-    for name in "libhdf5", "libboost-serialization", "libfathom", "openmpi-bin", "python3-h5py":
+    for name in "libhdf5", "libboost-serialization", "libfmt", "libxxhash", "python3-h5py":
         assert name in needs
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     grows_queries_and_reports(tmp_path / "root/usr/bin/banyan", tmp_path)
@@ -89,3 +88,16 @@ def test_without_fathom_only_tables_are_refused(banyan, monkeypatch):
     complaint = banyan("grow", "ending", "--positions", "1k", "--syzygy", ".", exit_code=2)
     assert "built without Fathom" in complaint
     assert not list(Path("ending").glob("checkpoint-*"))
+
+
+def test_each_link_of_the_manual_leads_to_a_file_and_a_heading(prefix):
+    pages = list((prefix / "share/doc/banyan").rglob("*.md"))
+    assert len(pages) > 20
+    for page in pages:
+        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text()):
+            target = page.parent / file if file else page
+            assert target.exists(), f"{page.name}: {file}"
+            if anchor:
+                titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+                anchors = [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
+                assert anchor in anchors, f"{page.name}: {file}#{anchor}"

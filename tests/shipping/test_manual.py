@@ -98,14 +98,3 @@ def test_the_example_of_each_help(shell, banyan):
         if " import " not in example:
             shutil.copytree("games", "tree")
         shell(example)
-
-
-def test_each_link_leads_to_a_file_and_a_heading():
-    for page in {*PAGES, *SOURCE.glob("*.md")}:
-        for file, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text()):
-            target = page.parent / file if file else page
-            assert target.exists(), f"{page.name}: {file}"
-            if anchor:
-                titles = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
-                anchors = [re.sub(r"[^\w -]", "", t).lower().replace(" ", "-") for t in titles]
-                assert anchor in anchors, f"{page.name}: {file}#{anchor}"

@@ -171,7 +171,12 @@ TEST_F(Export, TheWalkThroughEndsInABookThatPolyglotPlays) {
   for (const char* part : {R"(O'Kelly \"Alb\")", "] my main move", "3. Qxf7+ $4", "by 3...Kxf7"}) {
     EXPECT_THAT(text, HasSubstr(part));
   }
-  succeed({"export", "tree", "white.bin", "--side", "white"});
+  const Words book = banyan({"export", "tree", "white.bin", "--side", "white", "--force"});
+  EXPECT_THAT(run(book).err, HasSubstr("--no-focus"));
+  succeed({"grow", "tree", "--no-focus", "--positions", "1500"});
+  const Outcome exported = run(book);
+  EXPECT_EQ(exported.exit_code, 0);
+  EXPECT_THAT(exported.err, Not(HasSubstr("--no-focus")));
 
   const Json root = json(banyan({"query", "tree"}));
   const Outcome played = run(in_shell(
