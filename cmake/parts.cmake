@@ -22,7 +22,7 @@ endfunction()
 # banyan_tests(NAME LIBRARY...): such a program, with each of its cases known to CTest.
 function(banyan_tests name)
   banyan_test_program(${name} ${ARGN} GTest::gtest_main)
-  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST NO_PRETTY_VALUES PROPERTIES TIMEOUT 300)
 endfunction()
 
 # banyan_tests_on_ranks(NAME LIBRARY...): such a program, run alone and on three ranks.
