@@ -121,8 +121,8 @@ Position unpack(const PackedPosition& packed) { return Position{decode(packed)};
 Key key_of_packed(const PackedPosition& packed) {
   const Color side = side_to_move(packed);
   Key key = side == kBlack ? turn_key() : 0;
-  for_each_code(packed,
-                [&](Square square, int code) { key ^= piece_key(kPieceOfCode[side][code], square); });
+  for_each_code(
+      packed, [&](Square square, int code) { key ^= piece_key(kPieceOfCode[side][code], square); });
   return key;
 }
 

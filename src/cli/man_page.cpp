@@ -44,7 +44,8 @@ std::string man_section(Command& command) {
   const Command::Description about = command.describe();
   std::string text = fmt::format(".SS banyan {}\n{}.\n", about.name, as_roff(about.summary));
   if (about.runs_on_ranks) {
-    text += "It also runs under a launcher, and takes its options from \\fB\\-\\-job\\fP FILE.toml.\n";
+    text +=
+        "It also runs under a launcher, and takes its options from \\fB\\-\\-job\\fP FILE.toml.\n";
   }
   text += fmt::format(".PP\n.EX\n{}\n.EE\n", as_roff(about.example));
   for (const Option& option : command.options()) {
