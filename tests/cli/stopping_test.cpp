@@ -1,3 +1,5 @@
+#include <dlfcn.h>
+
 #include <csignal>
 
 #include "banyan/base/units.hpp"
@@ -103,9 +105,9 @@ TEST_F(Stopping, AStopWithNoJobDoesNotEndTheNextOne) {
 class StoppingForMemory : public Stopping {
  protected:
   void SetUp() override {
-#ifdef __SANITIZE_ADDRESS__
-    GTEST_SKIP() << "the sanitizer's own memory would be counted";
-#endif
+    if (dlsym(RTLD_DEFAULT, "__asan_init") != nullptr) {
+      GTEST_SKIP() << "the sanitizer's own memory would be counted";
+    }
   }
 
   void expect_peak_within(const std::string& limit, int ranks, const Words& more = {}) const {
