@@ -62,25 +62,17 @@ std::vector<Arrival> arrivals_in(const LineGraph& book) {
   return arrivals;
 }
 
-/// The positions that the book reaches through a final leaf of the tree.
-std::vector<bool> decided_positions(const LineGraph& book, const TreeView& tree) {
-  std::vector<LineGraph::Index> open;
-  for (const LineGraph::Node& node : book.nodes()) {
-    const auto analysis = node.edges.empty() ? std::nullopt : analyse(tree, unpack(node.position));
-    if (!analysis) continue;
-    for (const LineGraph::Edge& edge : node.edges) {
-      if (is_final(analysis->of(edge.move))) open.push_back(edge.child);
-    }
-  }
-  std::vector<bool> is_decided(book.nodes().size());
+/// Marks the `open` positions, and all that the book reaches from them.
+std::vector<bool> reached_from(const LineGraph& book, std::vector<LineGraph::Index> open) {
+  std::vector<bool> is_reached(book.nodes().size());
   while (!open.empty()) {
     const LineGraph::Index index = open.back();
     open.pop_back();
-    if (is_decided[index]) continue;
-    is_decided[index] = true;
+    if (is_reached[index]) continue;
+    is_reached[index] = true;
     for (const LineGraph::Edge& edge : book.nodes()[index].edges) open.push_back(edge.child);
   }
-  return is_decided;
+  return is_reached;
 }
 
 }  // namespace
@@ -103,22 +95,22 @@ Audit audit_book(const LineGraph& book, const TreeView& tree, int margin,
     return found;
   };
 
-  const std::vector<bool> is_decided = decided_positions(book, tree);
   Audit audit;
+  std::vector<LineGraph::Index> final_leaves;
+  std::vector<std::pair<LineGraph::Index, std::uint64_t>> unjudged;  // With their counts of moves.
   for (LineGraph::Index index = 0; index < book.nodes().size(); ++index) {
     const LineGraph::Node& node = book.nodes()[index];
+    if (node.edges.empty()) continue;
+    const auto analysis = analyse(tree, unpack(node.position));
+    for (const LineGraph::Edge& edge : node.edges) {
+      if (analysis && is_final(analysis->of(edge.move))) final_leaves.push_back(edge.child);
+    }
     const auto moves = std::ranges::count(node.edges, false, &LineGraph::Edge::is_bridge);
     if (moves == 0 || side == ~side_to_move(node.position)) continue;
     ++audit.positions;
     audit.moves += moves;
-    const auto analysis = analyse(tree, unpack(node.position));
-    if (!analysis && is_decided[index]) {
-      audit.decided_moves += moves;
-      continue;
-    }
     if (!analysis) {
-      ++audit.uncovered_positions;
-      audit.uncovered_moves += moves;
+      unjudged.emplace_back(index, moves);
       continue;
     }
     bool has_best = false;
@@ -130,6 +122,15 @@ Audit audit_book(const LineGraph& book, const TreeView& tree, int margin,
       audit.refuted.push_back(finding(index, *analysis, move, node.share_of(edge)));
     }
     if (!has_best) audit.missing.push_back(finding(index, *analysis, analysis->best(), 1));
+  }
+  const std::vector<bool> is_decided = reached_from(book, std::move(final_leaves));
+  for (const auto& [index, moves] : unjudged) {
+    if (is_decided[index]) {
+      audit.decided_moves += moves;
+    } else {
+      ++audit.uncovered_positions;
+      audit.uncovered_moves += moves;
+    }
   }
   for (auto* findings : {&audit.refuted, &audit.missing}) {
     std::ranges::stable_sort(*findings, std::greater{}, &Finding::frequency);
