@@ -1,5 +1,7 @@
 #include "banyan/grow/journal.hpp"
 
+#include "banyan/chess/packed_key.hpp"
+
 #include <fcntl.h>
 #include <xxhash.h>
 
@@ -61,7 +63,7 @@ std::vector<Searched> Journal::recover() {
 
     std::memcpy(&searched.bud.position, rest.data(), sizeof(PackedPosition));
     std::memcpy(searched.storage.data(), &rest[kLeavesStart], size - kLeavesStart);
-    searched.bud.key = key_of(unpack(searched.bud.position));
+    searched.bud.key = key_of_packed(searched.bud.position);
     searches.push_back(searched);
     rest.remove_prefix(size + sizeof checksum);
   }

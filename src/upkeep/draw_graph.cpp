@@ -5,6 +5,7 @@
 
 #include "banyan/chess/material.hpp"
 #include "banyan/chess/movegen.hpp"
+#include "banyan/chess/packed_key.hpp"
 #include "banyan/store/block_numbers.hpp"
 
 namespace banyan {
@@ -189,7 +190,7 @@ class DrawFinder {
                       [](const FinalDraw& end) { return std::tie(end.position, end.distance); });
     for (std::size_t i = 0; i < ends.size(); ++i) {
       if (i == 0 || ends[i].position != ends[i - 1].position) {
-        graph_.draws.push_back({material_signature(unpack(ends[i].position)), ends[i].distance});
+        graph_.draws.push_back({material_of_packed(ends[i].position), ends[i].distance});
       }
       join(graph_.draws.size() - 1, ends[i].parent, ends[i].rank);
     }
