@@ -78,6 +78,7 @@ def test_the_deb_names_its_dependencies_and_works(tmp_path):
     needs = run("dpkg-deb", "--field", deb, "Depends")
     for name in "libhdf5", "libboost-serialization", "libfmt", "libxxhash", "python3-h5py":
         assert name in needs
+    assert re.search(r"(^|, )(openmpi-bin|mpich),", needs)
     run("dpkg-deb", "--extract", deb, tmp_path / "root")
     grows_queries_and_reports(tmp_path / "root/usr/bin/banyan", tmp_path)
 
