@@ -7,6 +7,7 @@
 #include <cstring>
 
 #include "banyan/cluster/team.hpp"
+#include "tags.hpp"
 
 namespace banyan {
 namespace {
@@ -88,7 +89,6 @@ void Comm::on_leader(const std::function<void()>& work) const {
 void Comm::swap_letters(std::span<Letter> out, std::span<Letter> in) const {
   // The head of a letter is small enough to be sent at once, and most letters have no more.
   constexpr int kHeadBytes = 4000;
-  enum Tag { kHead, kTail };
   const auto tail_of = [](Letter& letter) {
     return std::span{letter.bytes}.subspan(std::min<std::size_t>(letter.bytes.size(), kHeadBytes));
   };
@@ -98,7 +98,7 @@ void Comm::swap_letters(std::span<Letter> out, std::span<Letter> in) const {
   std::vector<MPI_Request> others;
   for (Letter& letter : in) {
     letter.bytes.resize(kHeadBytes);
-    MPI_Irecv(letter.bytes.data(), kHeadBytes, MPI_BYTE, letter.peer, kHead, MPI_COMM_WORLD,
+    MPI_Irecv(letter.bytes.data(), kHeadBytes, MPI_BYTE, letter.peer, kHeadTag, MPI_COMM_WORLD,
               &heads.emplace_back());
   }
   for (Letter& letter : out) {
@@ -106,9 +106,10 @@ void Comm::swap_letters(std::span<Letter> out, std::span<Letter> in) const {
     std::memcpy(letter.bytes.data(), &size, Letter::kReserved);
     traffic_.bytes_sent += size;
     MPI_Isend(letter.bytes.data(), static_cast<int>(size - tail_of(letter).size()), MPI_BYTE,
-              letter.peer, kHead, MPI_COMM_WORLD, &others.emplace_back());
+              letter.peer, kHeadTag, MPI_COMM_WORLD, &others.emplace_back());
     for_each_piece(tail_of(letter), limits_.message_bytes, [&](std::byte* piece, int bytes) {
-      MPI_Isend(piece, bytes, MPI_BYTE, letter.peer, kTail, MPI_COMM_WORLD, &others.emplace_back());
+      MPI_Isend(piece, bytes, MPI_BYTE, letter.peer, kTailTag, MPI_COMM_WORLD,
+                &others.emplace_back());
     });
   }
   MPI_Waitall(static_cast<int>(heads.size()), heads.data(), MPI_STATUSES_IGNORE);
@@ -117,7 +118,8 @@ void Comm::swap_letters(std::span<Letter> out, std::span<Letter> in) const {
     std::memcpy(&size, letter.bytes.data(), Letter::kReserved);
     letter.bytes.resize(size);
     for_each_piece(tail_of(letter), limits_.message_bytes, [&](std::byte* piece, int bytes) {
-      MPI_Irecv(piece, bytes, MPI_BYTE, letter.peer, kTail, MPI_COMM_WORLD, &others.emplace_back());
+      MPI_Irecv(piece, bytes, MPI_BYTE, letter.peer, kTailTag, MPI_COMM_WORLD,
+                &others.emplace_back());
     });
   }
   MPI_Waitall(static_cast<int>(others.size()), others.data(), MPI_STATUSES_IGNORE);

@@ -7,7 +7,7 @@
 namespace banyan {
 namespace {
 
-// A letter is the sender's signal, and then parcels, each after a word that holds its size and,
+// A letter is a word of tidings, and then parcels, each after a word that holds its size and,
 // in the low bits, its rank.
 constexpr int kRankBits = 16;
 
@@ -56,22 +56,22 @@ Router::Router(const Comm& comm, Load load)
   }
 }
 
-std::uint16_t Router::route(std::vector<Parcel>& parcels, std::uint16_t signal) {
+Router::Tidings Router::route(std::vector<Parcel>& parcels, Tidings tidings) {
   for (Hop& hop : hops_) {
-    pack(hop, parcels, signal);
+    pack(hop, parcels, tidings);
     comm_.swap_letters(std::span{out_}.first(hop.in.size()), hop.in);
-    signal = std::max(signal, unpack(hop, parcels));
+    unpack(hop, parcels, tidings);
   }
-  return signal;
+  return tidings;
 }
 
-void Router::pack(const Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal) {
+void Router::pack(const Hop& hop, std::vector<Parcel>& parcels, Tidings tidings) {
   int peer = comm_.rank();
   for (Comm::Letter& letter : out_) {
     peer = (peer + hop.stride) % comm_.size();
     letter.peer = static_cast<Rank>(peer);
     letter.bytes.resize(Comm::Letter::kReserved);
-    append(letter, signal);
+    append(letter, 2 * tidings.signal + (tidings.is_thick ? 1 : 0));
   }
   std::size_t staying = 0;
   for (const Parcel& parcel : parcels) {
@@ -87,18 +87,18 @@ void Router::pack(const Hop& hop, std::vector<Parcel>& parcels, std::uint16_t si
   parcels.resize(staying);
 }
 
-std::uint16_t Router::unpack(const Hop& hop, std::vector<Parcel>& parcels) {
-  std::uint64_t signal = 0;
+void Router::unpack(const Hop& hop, std::vector<Parcel>& parcels, Tidings& tidings) {
   for (const Comm::Letter& letter : hop.in) {
     Bytes rest = Bytes{letter.bytes}.subspan(Comm::Letter::kReserved);
-    signal = std::max(signal, take_word(rest));
+    const std::uint64_t theirs = take_word(rest);
+    tidings.signal = std::max(tidings.signal, static_cast<std::uint16_t>(theirs / 2));
+    tidings.is_thick |= theirs % 2 != 0;
     while (!rest.empty()) {
       const std::uint64_t label = take_word(rest);
       parcels.push_back({static_cast<Rank>(label), rest.first(label >> kRankBits)});
       rest = rest.subspan(label >> kRankBits);
     }
   }
-  return static_cast<std::uint16_t>(signal);
 }
 
 }  // namespace banyan

@@ -11,6 +11,12 @@ namespace {
 
 using Scale = LogScale<7>;
 
+/// Whether a link would give its block's cost, or less, if its child had that score.
+bool may_be_cheapest(const LiveTree& tree, const Node& node, const Link& link, Score child) {
+  return backed_up(child) > node.value.score() ||
+         add_costs(cost_of_move(tree.steering, node, child), link.cost) <= node.cost;
+}
+
 /// Minimax. A cycle that no leaf supports is a draw.
 struct ValueRule {
   using Quantity = Value;
@@ -28,6 +34,7 @@ struct ValueRule {
   }
 
   static bool is_retreat(Value before, Value after) { return after.is_retreat_from(before); }
+  static bool is_better(Value one, Value other) { return one > other; }
 
   static Value without_links(const LiveTree& /*tree*/, const Node& node) {
     return std::min(Value{node.best_leaf}, Value{0}).backed_up();
@@ -39,13 +46,21 @@ struct ValueRule {
     return lowest.backed_up();
   }
 
-  static void receive(LiveTree& tree, BlockIndex block, Link& link, Value value, Value derived) {
+  /// Returns what the link gave the block, and what it gives now.
+  static std::pair<Value, Value> update(LiveTree& tree, BlockIndex block, Link& link, Value value) {
+    const Node& node = tree.shard.node(block);
     const Value before = std::exchange(link.value, value);
-    if (std::min(before, value).backed_up() >= derived) tree.doubt_value(block);
-    tree.doubt_cost(block);
+    // The cost of a noted block is doubted afterwards.
+    if (!node.noted && before.score() != value.score() &&
+        may_be_cheapest(tree, node, link, std::min(before, value).score())) {
+      tree.doubt_cost(block);
+    }
+    return {before.backed_up(), value.backed_up()};
   }
 
-  static void account(LiveTree& tree, const Node& node, Value before) {
+  static void account(LiveTree& tree, BlockIndex block, Value before) {
+    const Node& node = tree.shard.node(block);
+    tree.doubt_cost(block);
     if (before.score() == node.value.score()) return;
     if (before.score() == 0) tree.tally[Tally::kDrawsLost] += node.parent_count;
     tree.tally.add_links(node.side, before.score(), -node.parent_count);
@@ -64,6 +79,7 @@ struct CostRule {
   static int level(Cost cost) { return Scale::level(cost); }
 
   static bool is_retreat(Cost before, Cost after) { return after > before; }
+  static bool is_better(Cost one, Cost other) { return one < other; }
 
   static Cost without_links(const LiveTree& tree, const Node& node) {
     return cost_of_own_leaves(tree.steering, node);
@@ -77,13 +93,12 @@ struct CostRule {
     return cheapest;
   }
 
-  static void receive(LiveTree& tree, BlockIndex block, Link& link, Cost cost, Cost derived) {
-    const Cost lower = std::min(std::exchange(link.cost, cost), cost);
+  static std::pair<Cost, Cost> update(LiveTree& tree, BlockIndex block, Link& link, Cost cost) {
     const Cost step = cost_of_move(tree.steering, tree.shard.node(block), link.value.score());
-    if (add_costs(step, lower) <= derived) tree.doubt_cost(block);
+    return {add_costs(step, std::exchange(link.cost, cost)), add_costs(step, cost)};
   }
 
-  static void account(LiveTree& /*tree*/, const Node& /*node*/, Cost /*before*/) {}
+  static void account(LiveTree& /*tree*/, BlockIndex /*block*/, Cost /*before*/) {}
 };
 
 }  // namespace

@@ -26,11 +26,16 @@ class Search {
 
   void run(std::span<const BlockIndex> roots) {
     for (const BlockIndex root : roots) visit({root, 0});
-    while (mail_.deliver(post_cheapest_steps())) {
+    const auto receive = [&] {
       for_each_ahead(
           mail_.inbox(), [&](const Step& step) { prefetch_block(step.block); },
           [&](const Step& step) { prefetch_moves(step.block, step.cost); },
           [&](const Step& step) { visit(step); });
+    };
+    while (true) {
+      tighten_bound();
+      if (!mail_.deliver(post_cheapest(steps_for_an_exchange()))) return;
+      mail_.receive_and_relay(receive, [&](std::size_t quota) { return post_cheapest(quota); });
     }
   }
 
@@ -142,12 +147,15 @@ class Search {
     bound_ = std::min(add_costs(cheapest_, CostScale::highest_in(last_level_)), kNoOpenLeaf - 1);
   }
 
-  /// A few at a time, so that the bound falls before dear steps are taken. Says if any remain.
-  bool post_cheapest_steps() {
-    tighten_bound();
+  /// A few at a time, so that the bound falls before dear steps are taken.
+  [[nodiscard]] std::uint64_t steps_for_an_exchange() const {
     // Many ranks lose more by meeting often than by a few steps too many.
     const int shares = tree_.comm.size() < 16 ? 16 : 8;
-    const std::uint64_t quota = 32 + (batch_ / tree_.comm.size() + visited_.size()) / shares;
+    return 32 + (batch_ / tree_.comm.size() + visited_.size()) / shares;
+  }
+
+  /// Says if any step within the bound remains.
+  bool post_cheapest(std::uint64_t quota) {
     for (std::uint64_t posted = 0; waiting_.first_level() <= last_level_; ++posted) {
       if (posted == quota) return true;
       const AddressedStep next = waiting_.pop();
@@ -173,7 +181,12 @@ class Search {
 std::uint64_t batch_size(const Steering& steering, const Tally& total) {
   // Where transpositions abound, a round stirs much of the tree whatever it adds, so it adds more.
   const std::uint64_t blocks = total[Tally::kExpanded];
-  const std::uint64_t size = std::max(3 * blocks, total[Tally::kLinks]) - 2 * blocks;
+  const std::uint64_t links = total[Tally::kLinks];
+  std::uint64_t size = std::max(3 * blocks, links) - 2 * blocks;
+  // So it does where a leaf has few moves to add, once the tree has outgrown the caches.
+  if (blocks >= 1 << 20) {
+    size = std::max<std::uint64_t>(size, __uint128_t{10} * links * blocks / total[Tally::kStored]);
+  }
   return std::min(std::max(size * steering.batch_per_mille / 1000, steering.batch_floor),
                   steering.batch_cap);
 }

@@ -175,7 +175,8 @@ class Compaction {
   /// A new leaf is cheaper than anything that lay below it, so costs only fall.
   void lower_costs() {
     Mail<Offer> mail{comm_};
-    while (true) {
+    const auto post = [&](std::size_t most) {
+      if (lowered_.size() > most) return true;
       std::ranges::sort(lowered_);
       lowered_.erase(std::unique(lowered_.begin(), lowered_.end()), lowered_.end());
       for (const BlockIndex block : lowered_) {
@@ -185,9 +186,12 @@ class Compaction {
         }
       }
       lowered_.clear();
-      if (!mail.deliver()) return;
+      return false;
+    };
+    const auto receive = [&] {
       for (const Offer& offer : mail.inbox()) lower(offer);
-    }
+    };
+    while (mail.deliver(post(lowered_.size()))) mail.receive_and_relay(receive, post);
   }
 
   BlockEntry copy(BlockIndex block, const StoredBlock& stored, std::span<Record> partition) const {

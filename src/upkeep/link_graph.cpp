@@ -104,9 +104,9 @@ void LinkGraph::spread(Marks& marks, const Follow& follow) const {
     if (marks[block]) waiting.add(block);
   }
   Mail<Address> mail{comm_};
-  while (true) {
+  const auto post = [&](std::size_t most) {
     for_each_ahead(
-        waiting.take(kBlocksAtOnce), [&](BlockIndex block) { prefetch(&vertices_[block]); },
+        waiting.take(most), [&](BlockIndex block) { prefetch(&vertices_[block]); },
         [&](BlockIndex block) { prefetch(links(vertices_[block]).data()); },
         [&](BlockIndex block) {
           for (const Record link : links(vertices_[block])) {
@@ -115,7 +115,9 @@ void LinkGraph::spread(Marks& marks, const Follow& follow) const {
             mail.post(owner_of(child.partition, comm_.size()), child);
           }
         });
-    if (!mail.deliver(!waiting.empty())) return;
+    return !waiting.empty();
+  };
+  const auto receive = [&] {
     numbers_.find_each(
         mail.inbox(), std::identity{}, [](BlockIndex) {},
         [&](Address, std::optional<BlockIndex> block) {
@@ -123,7 +125,8 @@ void LinkGraph::spread(Marks& marks, const Follow& follow) const {
           marks[*block] = true;
           waiting.add(*block);
         });
-  }
+  };
+  while (mail.deliver(post(kBlocksAtOnce))) mail.receive_and_relay(receive, post);
 }
 
 }  // namespace banyan

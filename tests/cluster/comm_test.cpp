@@ -1,6 +1,7 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <numeric>
 #include <random>
 
 #include "banyan/cluster/mail.hpp"
@@ -36,6 +37,65 @@ TEST(Mail, OneBusyRankKeepsAllGoing) {
   Mail<int> mail{ranks()};
   EXPECT_TRUE(mail.deliver(ranks().rank() + 1 == ranks().size()));
   EXPECT_EQ(mail.deliver_with_max(1000 + ranks().rank()), 999 + ranks().size());
+}
+
+/// A tree of numbered messages: each goes to the rank of its number, and then sends its children.
+struct Cascade {
+  Cascade(int size, int children) {
+    Mail<int> mail{ranks()};
+    std::vector<int> waiting(ranks().is_leader() ? 1 : 0, 0);
+    const auto step = [&](std::size_t most) {
+      for (; most > 0 && !waiting.empty(); --most, waiting.pop_back()) {
+        const int first = waiting.back() * children + 1;
+        for (int i = first; i < std::min(first + children, size); ++i) {
+          mail.post(i % ranks().size(), i);
+        }
+      }
+      return !waiting.empty();
+    };
+    const auto receive = [&] {
+      std::ranges::copy(mail.inbox(), std::back_inserter(waiting));
+      std::ranges::copy(mail.inbox(), std::back_inserter(received));
+    };
+    for (; mail.deliver(step(waiting.size())); ++meetings) mail.receive_and_relay(receive, step);
+    std::ranges::sort(received);
+    for (int i = 1; i < size; ++i) {
+      if (i % ranks().size() == ranks().rank()) expected.push_back(i);
+    }
+  }
+
+  int meetings = 0;
+  std::vector<int> received, expected;
+};
+
+TEST(Mail, ALongThinWaveSeldomMeets) {
+  const Cascade chain{2000, 1};
+  EXPECT_EQ(chain.received, chain.expected);
+  EXPECT_LE(chain.meetings, ranks().size() == 1 ? 2000 : 20);
+}
+
+TEST(Mail, AWaveThatThickensLosesNothing) {
+  for (const int children : {2, 3, 10}) {
+    const Cascade tree{5000, children};
+    EXPECT_EQ(tree.received, tree.expected);
+  }
+}
+
+TEST(Mail, ARelayKeepsTheOrderOfMoreThanANoteHolds) {
+  Mail<int> mail{ranks()};
+  const auto next = static_cast<Rank>((ranks().rank() + 1) % ranks().size());
+  std::vector<int> expected(3 * Comm::kNoteBytes);
+  std::iota(expected.begin(), expected.end(), 0);
+  std::vector<int> waiting = expected;
+  std::vector<int> received;
+  const auto receive = [&] { std::ranges::copy(mail.inbox(), std::back_inserter(received)); };
+  const auto step = [&](std::size_t /*most*/) {
+    for (const int number : std::exchange(waiting, {})) mail.post(next, number);
+    return false;
+  };
+  mail.deliver();
+  mail.receive_and_relay(receive, step);
+  EXPECT_EQ(received, ranks().size() == 1 ? std::vector<int>{} : expected);
 }
 
 TEST(Comm, MinAndMaxAreUnsigned) {

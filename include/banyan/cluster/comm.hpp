@@ -87,10 +87,20 @@ class Comm {
   /// It leaves `out` with any contents.
   void swap_letters(std::span<Letter> out, std::span<Letter> in) const;
 
+  static constexpr std::size_t kNoteBytes = 1024;
+  using Note = std::span<const std::byte>;  ///< Of 1 to kNoteBytes bytes.
+  using SendNote = std::function<void(Rank, Note)>;
+  /// Only processes can. Threads meet cheaply enough.
+  [[nodiscard]] bool can_relay() const { return size_ > 1 && team_ == nullptr; }
+  /// Calls `react` with an empty note, and then with each that comes, until none is under way
+  /// anywhere. No rank waits for another meanwhile. All ranks must meet between two relays.
+  void relay(const std::function<void(Note, const SendNote&)>& react) const;
+
   /// Tests lower these, to meet on a few ranks what only large jobs would.
   struct Limits {
     std::size_t message_bytes = std::size_t{1} << 30;  ///< MPI counts are `int`.
-    int fan_out = 23;  ///< The ranks to which one hop of an exchange sends.
+    int fan_out = 23;                ///< The ranks to which one hop of an exchange sends.
+    std::size_t thin_messages = 16;  ///< A wave is thin if no rank posts more in a step.
   };
   [[nodiscard]] const Limits& limits() const { return limits_; }
   void set_limits(const Limits& limits) { limits_ = limits; }

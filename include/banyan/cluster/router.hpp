@@ -21,11 +21,16 @@ class Router {
     Bytes bytes;
   };
 
+  /// What all ranks learn from an exchange: of each field, the highest that any has given.
+  struct Tidings {
+    std::uint16_t signal = 0;
+    bool is_thick = false;
+  };
+
   Router(const Comm& comm, Load load);
 
   /// Collective. Replaces `parcels` with those sent to this rank, which last until the next call.
-  /// Returns the highest of the ranks' `signal`.
-  std::uint16_t route(std::vector<Parcel>& parcels, std::uint16_t signal);
+  Tidings route(std::vector<Parcel>& parcels, Tidings tidings);
 
  private:
   struct Hop {
@@ -33,8 +38,8 @@ class Router {
     std::vector<Comm::Letter> in;
   };
 
-  void pack(const Hop& hop, std::vector<Parcel>& parcels, std::uint16_t signal);
-  static std::uint16_t unpack(const Hop& hop, std::vector<Parcel>& parcels);
+  void pack(const Hop& hop, std::vector<Parcel>& parcels, Tidings tidings);
+  static void unpack(const Hop& hop, std::vector<Parcel>& parcels, Tidings& tidings);
 
   const Comm& comm_;
   int base_;

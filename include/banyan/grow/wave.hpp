@@ -29,21 +29,22 @@ class Wave {
 
   /// Collective.
   void settle() {
+    revise_doubted();
     for (int unsafe_level = 0;;) {
-      revise_doubted();
       const int strongest_retreat = retreats_.first_level();
       const bool busy = !retreats_.empty() || !advances_.empty();
-      take_steps(unsafe_level);
+      take_steps(unsafe_level, steps_for_an_exchange());
       const int signal = mail_.deliver_with_max(busy ? Rule::kLevels + 1 - strongest_retreat : 0);
       if (signal == 0) break;
       unsafe_level = Rule::kLevels + 1 - signal;
-      receive();
+      mail_.receive_and_relay([&] { receive(); },
+                              [&](std::size_t quota) { return take_steps(unsafe_level, quota); });
     }
     for_each_ahead(
         noted_, [&](const Noted& noted) { prefetch(&shard_.node(noted.block)); },
         [&](const Noted& noted) {
           shard_.node(noted.block).noted = false;
-          Rule::account(tree_, shard_.node(noted.block), noted.before);
+          Rule::account(tree_, noted.block, noted.before);
         });
   }
 
@@ -80,9 +81,13 @@ class Wave {
   void revise(BlockIndex block) {
     Node& node = shard_.node(block);
     node.*Rule::kInDoubt = false;
+    note(block, node, Rule::derive(tree_, node));
+  }
+
+  /// Queues the step that leads to what the block's moves now give it.
+  void note(BlockIndex block, Node& node, Quantity now) {
     const Quantity held = node.*Rule::kInNode;
     const Quantity before = derived(node);
-    const Quantity now = Rule::derive(tree_, node);
     if (now == before) return;
     if (!node.noted) noted_.push_back({block, held});
     node.noted = true;
@@ -94,10 +99,13 @@ class Wave {
     }
   }
 
-  /// Enough steps to be worth an exchange, and few enough to keep the order.
-  void take_steps(int unsafe_level) {
-    const std::size_t quota =
-        std::min(64 * tree_.comm.size(), 4096) + (retreats_.size() + advances_.size()) / 512;
+  /// Enough to be worth one, and few enough to keep the order.
+  [[nodiscard]] std::size_t steps_for_an_exchange() const {
+    return std::min(64 * tree_.comm.size(), 4096) + (retreats_.size() + advances_.size()) / 512;
+  }
+
+  /// Says if the quota has left a step that could be taken.
+  bool take_steps(int unsafe_level, std::size_t quota) {
     advancing_.clear();
     while (advancing_.size() < quota && advances_.first_level() < unsafe_level) {
       advancing_.push_back(advances_.pop());
@@ -121,6 +129,7 @@ class Wave {
     for_each_ahead(
         retreating_, [&](BlockIndex block) { prefetch(&shard_.node(block)); }, prefetch_parents,
         [&](BlockIndex block) { retreat(block); });
+    return !retreats_.empty() || advances_.first_level() < unsafe_level;
   }
 
   void retreat(BlockIndex block) {
@@ -145,10 +154,21 @@ class Wave {
     for_each_ahead(
         mail_.inbox(), [&](const Update& update) { prefetch(&shard_.node(update.block)); },
         [&](const Update& update) { prefetch(&link_of(update)); },
-        [&](const Update& update) {
-          Rule::receive(tree_, update.block, link_of(update), update.quantity,
-                        derived(shard_.node(update.block)));
-        });
+        [&](const Update& update) { receive(update.block, link_of(update), update.quantity); });
+    revise_doubted();
+  }
+
+  /// Only if the best move has become worse must the others be read.
+  void receive(BlockIndex block, Link& link, Quantity quantity) {
+    Node& node = shard_.node(block);
+    const auto [before, now] = Rule::update(tree_, block, link, quantity);
+    if (node.*Rule::kInDoubt) return;
+    if (Rule::is_better(now, derived(node))) {
+      note(block, node, now);
+    } else if (before == derived(node)) {
+      node.*Rule::kInDoubt = true;
+      (tree_.*Rule::kDoubts).push_back(block);
+    }
   }
 
   LiveTree& tree_;

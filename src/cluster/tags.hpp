@@ -1,0 +1,8 @@
+#pragma once
+
+namespace banyan {
+
+/// Of every point-to-point message.
+enum Tag { kHeadTag, kTailTag, kRelayTag };
+
+}  // namespace banyan
