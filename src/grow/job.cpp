@@ -54,7 +54,7 @@ class Job {
     const ScorerWork work = scorer_->work().total(comm_);
     if (comm_.is_leader()) {
       observer_.on_start({manifest_, comm_.size(), budget_.bytes_per_rank(),
-                          budget_.free_bytes_per_rank(), budget_.capacity(total_), work.workers,
+                          budget_.free_bytes_per_rank(), capacity(), work.workers,
                           lines_left_ + opened_.lines.roots.size()});
     }
     if (!budget_.can_load(total_, new_roots))
@@ -204,8 +204,9 @@ class Job {
   [[nodiscard]] std::uint64_t records_a_rank() const {
     return total_[Tally::kStored] / comm_.size();
   }
+  [[nodiscard]] std::uint64_t capacity() const { return budget_.capacity(total_, tree_.steering); }
   [[nodiscard]] CheckpointSchedule::Stage limit() const {
-    std::uint64_t records = budget_.capacity(total_);
+    std::uint64_t records = capacity();
     if (request_.positions) {
       // The target counts what a cleanup has removed, and a checkpoint does not.
       const std::uint64_t removed = total_[Tally::kCalculated] - total_[Tally::kStored];

@@ -13,8 +13,6 @@ namespace {
 
 /// Buffers, the libraries' pages, and the unfilled ends of huge pages.
 constexpr double kSlackBytes = 24 << 20;
-/// What a round needs while it runs, for each byte that it adds for good.
-constexpr double kWorkingFactor = 2.5;
 
 /// With the index at its fullest and lists a fifth empty.
 double tree_bytes(const Tally& total) {
@@ -23,6 +21,13 @@ double tree_bytes(const Tally& total) {
   return static_cast<double>(total[Tally::kStored] * sizeof(Leaf)) +
          static_cast<double>(total[Tally::kExpanded]) * kPerBlock +
          static_cast<double>(total[Tally::kLinks]) * kPerLink;
+}
+
+/// What the next round adds for good, and what it needs while it runs, on all ranks together.
+double round_bytes(const Steering& steering, const Tally& total) {
+  constexpr double kWorkingBytesALeaf = 560;
+  const double per_block = tree_bytes(total) / static_cast<double>(total[Tally::kExpanded]);
+  return 1.1 * static_cast<double>(batch_size(steering, total)) * (per_block + kWorkingBytesALeaf);
 }
 
 /// Writing or loading a checkpoint holds a partition twice, in buffers that grow by doubling.
@@ -40,12 +45,21 @@ MemoryBudget::MemoryBudget(const Comm& comm, std::optional<std::uint64_t> bytes_
           std::min(memory_left_on_node() / comm.ranks_on_node(), memory_left_to_process()))},
       limit_{bytes_per_rank.value_or(overhead_ + share_ / 10 * 9)} {}
 
-double MemoryBudget::bytes_a_position(const Tally& total) {
+double MemoryBudget::bytes_a_position(double positions, const Tally& shape,
+                                      const Steering& steering) {
   constexpr double kTypicalBytes = 7;
-  constexpr double kUsableShare = 0.85;
-  constexpr std::uint64_t kEnoughToJudge = 1'000'000;
-  const auto stored = static_cast<double>(total[Tally::kStored]);
-  return (stored < kEnoughToJudge ? kTypicalBytes : tree_bytes(total) / stored) / kUsableShare;
+  constexpr double kLeastFactor = 1 / 0.85;
+  constexpr double kFactorBesideRound = 1.05;
+  constexpr double kEnoughToJudge = 1e6;
+  const auto stored = static_cast<double>(shape[Tally::kStored]);
+  if (stored < kEnoughToJudge) return kTypicalBytes * kLeastFactor;
+  Tally grown;
+  for (const int count : {Tally::kStored, Tally::kExpanded, Tally::kLinks}) {
+    grown[count] =
+        std::llround(static_cast<double>(shape[count]) * std::max(positions / stored, 1.0));
+  }
+  const double factor = kFactorBesideRound + round_bytes(steering, grown) / tree_bytes(grown);
+  return tree_bytes(shape) / stored * std::max(factor, kLeastFactor);
 }
 
 double MemoryBudget::room() const {
@@ -53,16 +67,21 @@ double MemoryBudget::room() const {
 }
 
 // Ranks hold whole partitions, so among thousands the fullest has well over its share.
-std::uint64_t MemoryBudget::capacity(const Tally& total) const {
+std::uint64_t MemoryBudget::capacity(const Tally& shape, const Steering& steering) const {
   const double fullest_share = std::ceil(1.0 * kPartitions / ranks_) / kPartitions;
-  return static_cast<std::uint64_t>(
-      room() / (bytes_a_position(total) * fullest_share + kBufferBytesAPosition));
+  double positions = 0;
+  for (int guess = 0; guess < 3; ++guess) {  // The share of a round depends on the size.
+    const double each = bytes_a_position(positions, shape, steering);
+    positions = room() / (each * fullest_share + kBufferBytesAPosition);
+  }
+  return static_cast<std::uint64_t>(positions);
 }
 
-double MemoryBudget::ranks_to_hold(double positions, const Tally& total) const {
+double MemoryBudget::ranks_to_hold(double positions, const Tally& shape,
+                                   const Steering& steering) const {
   const double for_tree = room() - positions * kBufferBytesAPosition;
   const double partitions =
-      std::floor(for_tree * kPartitions / positions / bytes_a_position(total));
+      std::floor(for_tree * kPartitions / positions / bytes_a_position(positions, shape, steering));
   return partitions > 0 ? kPartitions / partitions : std::numeric_limits<double>::infinity();
 }
 
@@ -82,10 +101,8 @@ bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {
 
 bool MemoryBudget::has_room_for_round(const LiveTree& tree, const Tally& total) const {
   const Shard& shard = tree.shard;
-  const auto leaves = static_cast<double>(batch_size(tree.steering, total));
-  const double new_blocks = leaves / ranks_ * 1.1;
-  const double per_block = tree_bytes(total) / static_cast<double>(total[Tally::kExpanded]);
-  double needed = kSlackBytes + new_blocks * per_block * (1 + kWorkingFactor);
+  const double new_blocks = 1.1 * static_cast<double>(batch_size(tree.steering, total)) / ranks_;
+  double needed = kSlackBytes + round_bytes(tree.steering, total) / ranks_;
   if (shard.is_near_index_limits()) return false;
   needed += partition_buffer_bytes(total) + 2 * BulkFile::kBufferBytes;
   needed += static_cast<double>(shard.size() * sizeof(BlockIndex));  // To sort a checkpoint.

@@ -60,11 +60,13 @@ Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t tar
   const Tally& shape = tree.tally[Tally::kStored] > tried[Tally::kStored] ? tree.tally : tried;
   const double blocks = stored * static_cast<double>(shape[Tally::kExpanded]) /
                         static_cast<double>(shape[Tally::kStored]);
-  plan.memory_bytes = std::llround(stored * MemoryBudget::bytes_a_position(shape));
+  const Steering& steering = trial.manifest.settings;
+  plan.memory_bytes =
+      std::llround(stored * MemoryBudget::bytes_a_position(stored, shape, steering));
   plan.checkpoint_bytes = std::llround(stored * sizeof(Record) + blocks * sizeof(BlockEntry)) +
                           kPartitions * sizeof(PartitionEntry);
   plan.disk_bytes = 3 * plan.checkpoint_bytes;
-  const double ranks = budget.ranks_to_hold(stored, shape);
+  const double ranks = budget.ranks_to_hold(stored, shape, steering);
   plan.fits_ranks = ranks <= Comm::kMaxRanks;
   plan.nodes =
       std::llround(std::ceil(std::min<double>(ranks, Comm::kMaxRanks) / comm.ranks_on_node()));

@@ -16,12 +16,14 @@ class MemoryBudget {
   [[nodiscard]] std::uint64_t bytes_per_rank() const { return limit_; }
   /// What the tightest node has for each of its ranks, which a limit that was given may exceed.
   [[nodiscard]] std::uint64_t free_bytes_per_rank() const { return overhead_ + share_; }
-  /// With the room that a round needs.
-  [[nodiscard]] static double bytes_a_position(const Tally& total);
-  /// About how many positions all ranks will hold, if the tree keeps the shape that it has now.
-  [[nodiscard]] std::uint64_t capacity(const Tally& total) const;
-  /// How many ranks like these would hold `positions` in the shape of `total`; perhaps infinity.
-  [[nodiscard]] double ranks_to_hold(double positions, const Tally& total) const;
+  /// In a tree of `positions` with the proportions of `shape`, with the room that a round needs.
+  [[nodiscard]] static double bytes_a_position(double positions, const Tally& shape,
+                                               const Steering& steering);
+  /// About how many positions all ranks will hold.
+  [[nodiscard]] std::uint64_t capacity(const Tally& shape, const Steering& steering) const;
+  /// How many ranks like these would hold `positions`; perhaps infinity.
+  [[nodiscard]] double ranks_to_hold(double positions, const Tally& shape,
+                                     const Steering& steering) const;
   [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;
   /// Whether this rank can afford another round, and a checkpoint after it.
   [[nodiscard]] bool has_room_for_round(const LiveTree& tree, const Tally& total) const;
