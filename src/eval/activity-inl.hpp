@@ -43,7 +43,7 @@ class Activity {
     us.add_attacks(kPawn, stepped<1, 1>(pawns));
     us.add_attacks(kKing, king_reach(us.pieces[kKing]));
 
-    const Terrain terrain{.empty = Not(us.men | opposite(us.men)),
+    const Terrain terrain{.occupied = us.men | opposite(us.men),
                           .pawn_files = filled<1>(filled<-1>(pawns)),
                           .barred = filled<-1>(shifted<-8>(opposite(pawns)))};
     add_mobility(us, terrain);
@@ -95,7 +95,7 @@ class Activity {
     V pieces[6] = {}, attacks[6] = {};
   };
   struct Terrain {
-    V empty;
+    V occupied;
     V pawn_files;  ///< Those that hold a pawn of ours.
     V barred;      ///< What lies ahead of their pawns.
   };
@@ -141,14 +141,15 @@ class Activity {
              man);
       }
     };
-    const V empty = terrain.empty, pawns = us.pieces[kPawn], dark = upright(Set(d, kDarkSquares));
+    const V occupied = terrain.occupied, pawns = us.pieces[kPawn],
+            dark = upright(Set(d, kDarkSquares));
     const auto dark_pawns = is_any(excess(count(pawns & dark), count(AndNot(dark, pawns))));
     add(kKnight, Not(beside(terrain.barred)), [&](V man) HWY_ATTR { return knight_reach(man); });
     add(kBishop, IfThenElse(dark_pawns, Not(dark), dark),
-        [&](V man) HWY_ATTR { return bishop_reach(man, empty); });
-    add(kRook, Not(terrain.pawn_files), [&](V man) HWY_ATTR { return rook_reach(man, empty); });
+        [&](V man) HWY_ATTR { return bishop_reach(man, occupied); });
+    add(kRook, Not(terrain.pawn_files), [&](V man) HWY_ATTR { return rook_reach(man, occupied); });
     add(kQueen, by_pawn,
-        [&](V man) HWY_ATTR { return bishop_reach(man, empty) | rook_reach(man, empty); });
+        [&](V man) HWY_ATTR { return bishop_reach(man, occupied) | rook_reach(man, occupied); });
   }
 
   /// The safe checks that our king may face, its flights, and the weak squares beside it.
@@ -156,8 +157,8 @@ class Activity {
     const V king = us.pieces[kKing], ring = us.attacks[kKing];
     const V weak = AndNot(us.twice, them.all) & (Not(us.all) | ring);
     const V safe = AndNot(them.men, Not(us.all) | (weak & them.twice));
-    const V diagonal = bishop_reach(king, terrain.empty) & safe;
-    const V straight = rook_reach(king, terrain.empty) & safe;
+    const V diagonal = bishop_reach(king, terrain.occupied) & safe;
+    const V straight = rook_reach(king, terrain.occupied) & safe;
     note(kChecks, if_any(knight_reach(king) & safe & them.attacks[kKnight], 3) +
                       if_any(diagonal & them.attacks[kBishop], 6) +
                       if_any(straight & them.attacks[kRook], 12) +
@@ -182,7 +183,7 @@ class Activity {
       const V square = count(man - one), king = count(opposite(us.pieces[kKing]) - one);
       const V files = excess(square & last, king & last) | excess(king & last, square & last);
       const V distance = larger(last - shifted<-3>(king), files);
-      const V blocked = AndNot(terrain.empty, shifted<8>(man));
+      const V blocked = terrain.occupied & shifted<8>(man);
       const V guarded = AndNot(us.all, them.all) & shifted<8>(man);
       note(kPassers - 8 * 3,
            times(AndNot(last, square) + distance, 3) + if_any(blocked, 1) +

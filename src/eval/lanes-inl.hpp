@@ -127,27 +127,56 @@ HWY_INLINE V knight_reach(V knights) {
   const V one = beside(knights), two = stepped<-2, 0>(knights) | stepped<2, 0>(knights);
   return shifted<16>(one) | shifted<-16>(one) | shifted<8>(two) | shifted<-8>(two);
 }
-/// One way, in steps that double. The compiler shares what depends on `empty` alone.
-template <int kFiles, int kRanks, class V>
-HWY_INLINE V ray(V sliders, V empty) {
-  constexpr int kStep = kFiles + 8 * kRanks;
-  const V past_one = stepped<kFiles, kRanks>(empty);
-  const V past_two = past_one & shifted<kStep>(past_one);
-  const V past_four = past_two & shifted<2 * kStep>(past_two);
-  V reach = stepped<kFiles, kRanks>(sliders);
-  reach = OrAnd(reach, shifted<kStep>(reach), past_one);
-  reach = OrAnd(reach, shifted<2 * kStep>(reach), past_two);
-  return OrAnd(reach, shifted<4 * kStep>(reach), past_four);
+
+// The sliders below take one man in each lane, or none. A subtraction borrows from the man up to
+// the first blocker, and does the same downward once the board is turned over.
+
+template <class V>
+HWY_INLINE V turned_over(V sets) {
+  static constexpr std::array<std::uint8_t, 16> kBytes{7,  6,  5,  4,  3,  2,  1, 0,
+                                                       15, 14, 13, 12, 11, 10, 9, 8};
+  return shuffled(sets, kBytes);
+}
+/// Each lane's lowest byte, in all of its bytes.
+template <class V>
+HWY_INLINE auto on_every_rank(V numbers) {
+  static constexpr std::array<std::uint8_t, 16> kBytes{0, 0, 0, 0, 0, 0, 0, 0,
+                                                       8, 8, 8, 8, 8, 8, 8, 8};
+  return as<std::uint8_t>(shuffled(numbers, kBytes));
+}
+/// For a line with at most one square on each rank.
+template <class V>
+HWY_INLINE V reach_along(V line, V man, V occupied) {
+  const V blockers = occupied & line, mirrored = turned_over(man);
+  const V down = turned_over(turned_over(blockers) - (mirrored + mirrored));
+  return line & ((blockers - (man + man)) ^ down);
 }
 template <class V>
-HWY_INLINE V bishop_reach(V bishops, V empty) {
-  return ray<1, 1>(bishops, empty) | ray<-1, 1>(bishops, empty) | ray<1, -1>(bishops, empty) |
-         ray<-1, -1>(bishops, empty);
+HWY_INLINE V bishop_reach(V man, V occupied) {
+  static constexpr std::array<std::uint8_t, 16> kFileBits{1, 2, 4, 8, 16, 32, 64, 128};
+  const V square = count(man - splat(man, 1));
+  const auto file = on_every_rank(square & splat(man, 7));
+  const auto rise =
+      as<std::uint8_t>(splat(man, 0x0706050403020100)) - on_every_rank(shifted<-3>(square));
+  const auto reach_through = [&](auto files) HWY_ATTR {
+    const auto line =
+        TableLookupBytesOr0(LoadDup128(hn::DFromV<decltype(files)>{}, kFileBits.data()), files);
+    return reach_along(as<std::uint64_t>(line), man, occupied);
+  };
+  return reach_through(file + rise) | reach_through(file - rise);
 }
 template <class V>
-HWY_INLINE V rook_reach(V rooks, V empty) {
-  return ray<1, 0>(rooks, empty) | ray<-1, 0>(rooks, empty) | ray<0, 1>(rooks, empty) |
-         ray<0, -1>(rooks, empty);
+HWY_INLINE V rook_reach(V man, V occupied) {
+  const auto own = as<std::uint8_t>(man), all = as<std::uint8_t>(occupied);
+  const V file = as<std::uint64_t>(on_every_rank(SumsOf8(own)));
+  const V right = as<std::uint64_t>(all ^ (all - (own + own)));
+  const V left =
+      as<std::uint64_t>(SaturatedSub(own, as<std::uint8_t>(splat(man, file_bits(kFileA)))));
+  V hidden = shifted<-1>(occupied & left);
+  hidden = hidden | shifted<-1>(hidden);
+  hidden = hidden | shifted<-2>(hidden);
+  hidden = hidden | shifted<-4>(hidden);
+  return reach_along(file, man, occupied) | right | AndNot(hidden, left);
 }
 
 }  // namespace banyan::net::HWY_NAMESPACE
