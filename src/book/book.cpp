@@ -3,12 +3,10 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unordered_set>
 
 #include "banyan/base/error.hpp"
 #include "banyan/base/units.hpp"
-#include "banyan/chess/movegen.hpp"
-#include "banyan/chess/packed.hpp"
+#include "book_walk.hpp"
 #include "ctg_book.hpp"
 #include "hdf5_book.hpp"
 #include "polyglot_book.hpp"
@@ -65,57 +63,8 @@ BookNode Book::probe(const BookPosition& place) const {
 
 std::uint64_t Book::identity(const BookPosition& place) const { return polyglot_key(place); }
 
-Book::Walked Book::walk_from_start(int plies, const NodeVisitor& visit) const {
-  struct Stop {
-    PackedPosition position;
-    Square en_passant;
-    int ply;
-
-    [[nodiscard]] BookPosition place() const { return BookPosition{unpack(position), en_passant}; }
-  };
-  std::vector<Stop> stops;
-  std::unordered_set<BookKey> queued;
-  std::unordered_set<std::uint64_t> identities;
-  Walked walked;
-  const auto enqueue = [&](const BookPosition& place, int ply) {
-    if (ply < plies && queued.insert(polyglot_key(place)).second) {
-      stops.push_back({pack(place.position), place.en_passant, ply});
-    }
-  };
-
-  std::size_t followed = 0;
-  const auto follow_book_moves = [&] {
-    for (; followed < stops.size(); ++followed) {
-      const BookPosition place = stops[followed].place();
-      const BookNode node{place, stored_moves(place)};
-      if (node.moves.empty()) continue;
-      if (identities.insert(identity(place)).second) walked.moves += node.moves.size();
-      visit(node);
-      for (const BookMove& move : node.moves) {
-        enqueue(place.after(move.move), stops[followed].ply + 1);
-      }
-    }
-  };
-  enqueue(BookPosition{}, 0);
-  follow_book_moves();
-  for (std::size_t i = 0; i < stops.size() && walked.moves < move_count(); ++i) {
-    if (stops[i].ply + 1 >= plies) continue;
-    const BookPosition place = stops[i].place();
-    for (const Move move : legal_moves(place.position)) {
-      const BookPosition next = place.after(move);
-      if (!stored_moves(next).empty() && !identities.contains(identity(next))) {
-        enqueue(next, stops[i].ply + 1);
-      }
-    }
-    follow_book_moves();
-  }
-  walked.identities.assign(identities.begin(), identities.end());
-  std::ranges::sort(walked.identities);
-  return walked;
-}
-
 Notes Book::walk(int plies, const NodeVisitor& visit) const {
-  const std::uint64_t reached = walk_from_start(plies, visit).moves;
+  const std::uint64_t reached = BookWalk{*this, plies, visit}.moves();
   if (reached >= move_count()) return {};
   return {fmt::format("{} of {} entries were not reached from the start position{}.",
                       with_commas(move_count() - reached), with_commas(move_count()),

@@ -23,8 +23,12 @@ class Reader : public Book {
 
  protected:
   [[nodiscard]] std::uint64_t identity(const BookPosition& place) const override;
+  void for_each_key(const KeySet& known, const KeyVisitor& visit) const override;
 
  private:
+  /// Visits each position that has moves, as it is stored, unless its identity is `known`.
+  void for_each_other(const KeySet& known,
+                      const std::function<void(const BookPosition&)>& visit) const;
   /// The bytes of its records.
   [[nodiscard]] std::string_view page(std::uint64_t number) const;
   Record take_record(std::string_view& records) const;

@@ -129,6 +129,26 @@ std::optional<BookPosition> position_of(std::string_view key) {
   return key_of(place).view() == key ? std::optional{place} : std::nullopt;
 }
 
+std::vector<BookPosition> twins_of(const BookPosition& normalised) {
+  const Position& position = normalised.position;
+  std::vector<BookPosition> twins;
+  for (const int symmetry : {0, 56, 7, 63}) {
+    if (symmetry % 8 != 0 && position.castling_rooks() != 0) break;
+    Board board{.side_to_move = symmetry < 56 ? kWhite : kBlack};
+    for (const Square square : Squares{position.occupied()}) {
+      const Piece piece = position.piece_at(square);
+      const auto color = static_cast<Color>(color_of(piece) ^ board.side_to_move);
+      board.put(make_piece(color, type_of(piece)), square ^ symmetry);
+    }
+    for (const Square rook : Squares{position.castling_rooks()}) {
+      board.castling_rooks |= square_bit(rook ^ symmetry);
+    }
+    if (normalised.en_passant != kNoSquare) board.en_passant = normalised.en_passant ^ symmetry;
+    twins.emplace_back(Position{board}, board.en_passant);
+  }
+  return twins;
+}
+
 std::optional<std::uint8_t> code_of(const Position& position, Move move) {
   if (move.is_promotion() && move.promotion() != kQueen) return std::nullopt;
   const int symmetry = symmetry_of(position);

@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "banyan/base/files.hpp"
 #include "banyan/book/model.hpp"
@@ -31,6 +32,8 @@ struct Key {
 [[nodiscard]] Key key_of(const BookPosition& place);
 /// The normalised position, unless the key is no legal one.
 [[nodiscard]] std::optional<BookPosition> position_of(std::string_view key);
+/// All positions that have the key of a normalised one, itself included.
+[[nodiscard]] std::vector<BookPosition> twins_of(const BookPosition& normalised);
 
 /// Nothing for under-promotions and most moves of a third piece of one kind.
 [[nodiscard]] std::optional<std::uint8_t> code_of(const Position& position, Move move);

@@ -1,6 +1,8 @@
 #include <fmt/format.h>
 
+#include "banyan/base/prefetch.hpp"
 #include "banyan/chess/game.hpp"
+#include "book_walk.hpp"
 #include "ctg_book.hpp"
 
 namespace banyan::ctg {
@@ -9,6 +11,8 @@ namespace {
 std::string_view text_of(const MappedFile& file) {
   return {reinterpret_cast<const char*>(file.bytes().data()), file.bytes().size()};
 }
+
+std::uint64_t identity_of(std::string_view key) { return std::hash<std::string_view>{}(key); }
 
 Path existing_companion(const Path& ctg, const std::string& extension) {
   Path path = companion(ctg, extension);
@@ -102,7 +106,9 @@ std::optional<Record> Reader::find(const Key& key) const {
     slot = (hash & mask) + mask;
   }
   if (slot >= slots_.size() / 4) throw damaged(".cto", fmt::format("it lacks slot {}", slot));
-  for (std::string_view records = page(big_endian(&slots_[4 * slot], 4)); !records.empty();) {
+  std::string_view records = page(big_endian(&slots_[4 * slot], 4));
+  prefetch_all(std::span{records});
+  while (!records.empty()) {
     const Record record = take_record(records);
     if (record.key == key.view()) return record;
   }
@@ -139,17 +145,29 @@ std::uint64_t Reader::move_count() const {
 }
 
 std::uint64_t Reader::identity(const BookPosition& place) const {
-  return std::hash<std::string_view>{}(key_of(place).view());
+  return identity_of(key_of(place).view());
+}
+
+void Reader::for_each_other(const KeySet& known,
+                            const std::function<void(const BookPosition&)>& visit) const {
+  for_each_record([&](const Record& record) {
+    if (record.moves.empty() || known.contains(identity_of(record.key))) return;
+    if (const auto place = position_of(record.key)) visit(*place);
+  });
+}
+
+void Reader::for_each_key(const KeySet& known, const KeyVisitor& visit) const {
+  for_each_other(known, [&](const BookPosition& place) {
+    for (const BookPosition& twin : twins_of(place)) visit(polyglot_key(twin));
+  });
 }
 
 Notes Reader::for_each_node(const NodeVisitor& visit) const {
-  const Walked walked = walk_from_start(kAllPlies, visit);
-  std::uint64_t moves = walked.moves;
+  const BookWalk walked{*this, kAllPlies, visit};
+  std::uint64_t moves = walked.moves();
   std::uint64_t unreached = 0;
-  for_each_record([&](const Record& record) {
-    const auto place = record.moves.empty() ? std::nullopt : position_of(record.key);
-    if (!place || std::ranges::binary_search(walked.identities, identity(*place))) return;
-    const BookNode node{*place, stored_moves(*place)};
+  for_each_other(walked.identities(), [&](const BookPosition& place) {
+    const BookNode node{place, stored_moves(place)};
     if (node.moves.empty()) return;
     ++unreached;
     moves += node.moves.size();

@@ -68,6 +68,9 @@ class Hdf5Book : public Book {
     [[nodiscard]] std::size_t lower_bound(std::uint64_t value) const;
   };
 
+ protected:
+  void for_each_key(const KeySet& known, const KeyVisitor& visit) const override;
+
  private:
   struct Column {
     Array values, large_rows, large_values;

@@ -5,6 +5,7 @@
 
 #include "banyan/store/hdf5.hpp"
 #include "hdf5_book.hpp"
+#include "key_set.hpp"
 
 namespace banyan {
 namespace book_columns {
@@ -165,6 +166,13 @@ std::vector<BookMove> Hdf5Book::stored_moves(const BookPosition& place) const {
     if (move && entry.place.position == *packed) moves.emplace_back(*move, entry.facts);
   }
   return moves;
+}
+
+void Hdf5Book::for_each_key(const KeySet& known, const KeyVisitor& visit) const {
+  const Array& keys = columns_[0].values;
+  for (std::size_t i = 0; i < keys.size; ++i) {
+    if (!known.contains(keys[i])) visit(keys[i]);
+  }
 }
 
 void Hdf5Book::for_each_position(const std::function<void(std::span<const Entry>)>& visit) const {

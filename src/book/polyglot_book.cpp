@@ -7,6 +7,7 @@
 #include <cmath>
 
 #include "banyan/base/error.hpp"
+#include "key_set.hpp"
 
 namespace banyan {
 namespace {
@@ -150,15 +151,38 @@ bool PolyglotBook::is_move(std::size_t row) const {
   return rows_[row].code() != 0;
 }
 
+std::span<const PolyglotBook::Row> PolyglotBook::rows_of(BookKey key) const {
+  if (rows_.empty()) return {};
+  // Keys are spread evenly, so two guesses by proportion come within a few rows.
+  const auto rows_before = [&](BookKey other) {
+    return static_cast<std::ptrdiff_t>(__uint128_t{other} * rows_.size() >> 64);
+  };
+  const std::ptrdiff_t last = std::ssize(rows_) - 1;
+  std::ptrdiff_t guess = rows_before(key);
+  guess = std::clamp(2 * guess - rows_before(rows_[guess].key()), std::ptrdiff_t{0}, last);
+  std::ptrdiff_t reach = 16;
+  while (guess >= reach && rows_[guess - reach].key() >= key) reach *= 4;
+  while (guess + reach <= last && rows_[guess + reach].key() <= key) reach *= 4;
+  return std::ranges::equal_range(rows_.begin() + std::max(guess - reach, std::ptrdiff_t{0}),
+                                  rows_.begin() + std::min(guess + reach, last + 1), key, {},
+                                  &Row::key);
+}
+
 std::vector<BookMove> PolyglotBook::stored_moves(const BookPosition& place) const {
   std::vector<BookMove> moves;
-  for (const Row& row : std::ranges::equal_range(rows_, polyglot_key(place), {}, &Row::key)) {
+  for (const Row& row : rows_of(polyglot_key(place))) {
     const auto move = polyglot_move(place.position, row.code());
     if (move && std::ranges::find(moves, *move, &BookMove::move) == moves.end()) {
       moves.emplace_back(*move, row.facts());
     }
   }
   return moves;
+}
+
+void PolyglotBook::for_each_key(const KeySet& known, const KeyVisitor& visit) const {
+  for (const Row& row : rows_) {
+    if (!known.contains(row.key())) visit(row.key());
+  }
 }
 
 void PolyglotBook::for_each_entry(const std::function<void(const Entry&)>& visit) const {

@@ -19,6 +19,9 @@ class PolyglotBook : public Book {
   /// The rows of key 0, which hold text.
   [[nodiscard]] const std::string& header() const { return header_; }
 
+ protected:
+  void for_each_key(const KeySet& known, const KeyVisitor& visit) const override;
+
  private:
   struct Row {
     std::array<char, 16> bytes;
@@ -28,6 +31,7 @@ class PolyglotBook : public Book {
     [[nodiscard]] MoveFacts facts() const;
   };
 
+  [[nodiscard]] std::span<const Row> rows_of(BookKey key) const;
   /// Whether the row is neither a placeholder nor a repeat.
   [[nodiscard]] bool is_move(std::size_t row) const;
 

@@ -1,4 +1,5 @@
 #include <numeric>
+#include <set>
 
 #include "banyan/book/build.hpp"
 #include "banyan/chess/notation.hpp"
@@ -56,6 +57,26 @@ TEST_F(Building, EveryFormatGivesBackTheSameMoves) {
     make({book, "all.bin"});
     make({"back.bin", book, "--variations", "--weights", "uniform"});
     EXPECT_TRUE(bytes("back.bin") == bytes("all.bin")) << book;
+  }
+}
+
+TEST_F(Building, ABookForOneSideIsWalkedAcrossTheOthersMoves) {
+  const auto rows = [&](const std::string& book) {
+    const std::string all = bytes(book);
+    std::set<std::string> found;
+    for (std::size_t at = 0; at < all.size(); at += 16) found.insert(all.substr(at, 16));
+    return found;
+  };
+  for (const std::string side : {"white", "black"}) {
+    make_of(joined(random_games(60, 120)), "all.bin",
+            {"--weights", "uniform", "--side", side, "--plies", "120"});
+    EXPECT_GT(rows("all.bin").size(), 2000U);
+    for (const std::string book : {"b.h5", "b.ctg"}) {
+      make({book, "all.bin"});
+      make({"back.bin", book, "--plies", "120", "--weights", "uniform"});
+      // CTG adds what it holds with the colours reversed.
+      EXPECT_TRUE(std::ranges::includes(rows("back.bin"), rows("all.bin"))) << book << side;
+    }
   }
 }
 

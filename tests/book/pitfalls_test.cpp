@@ -1,6 +1,7 @@
 // Ordinary situations in which book builders go wrong, each with the right answer.
 
 #include "book_program.hpp"
+#include "chess/games.hpp"
 
 namespace banyan::test {
 namespace {
@@ -102,6 +103,25 @@ TEST_F(Pitfall, KeysCountEnPassantAsPolyglotDoes) {
     EXPECT_EQ(weights(book, pinned), (Weights{{"a3", 2}}));
     EXPECT_EQ(weights(book, "", {"r1b1kbnr/ppp1qppp/2n5/3pP3/3p4/2P2N2/PP3PPP/RNBQKB1R w KQkq -"}),
               (Weights{{"a3", 2}}));
+  }
+}
+
+TEST_F(Pitfall, AKeyIsTheSameWhetherOrNotTheMoveIsMade) {
+  for_each_random_position(20, [](const Position& position) {
+    for (const Move move : legal_moves(position)) {
+      EXPECT_EQ(polyglot_key_after(position, polyglot_board_key(position), move),
+                polyglot_key(BookPosition{position}.after(move)));
+    }
+  });
+}
+
+TEST_F(Pitfall, AKeyIsFoundHoweverUnevenTheOthersAre) {
+  const BookKey start = polyglot_key(BookPosition{});
+  for (const auto& [below, above] : {std::pair{0, 0}, {3000, 0}, {0, 3000}, {40, 70}}) {
+    std::string rows;
+    for (int i = -below; i <= above; ++i) rows += polyglot_row(start + i, 0x031c, 5 + (i != 0));
+    here.write("b.bin", rows);
+    EXPECT_EQ(weights("b.bin"), (Weights{{"e4", 5}})) << below << " below, " << above << " above";
   }
 }
 

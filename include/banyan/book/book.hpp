@@ -7,6 +7,7 @@
 
 #include "banyan/base/files.hpp"
 #include "banyan/book/model.hpp"
+#include "banyan/book/polyglot_key.hpp"
 #include "banyan/chess/pgn.hpp"
 
 namespace banyan {
@@ -20,6 +21,9 @@ enum class BookFormat : std::uint8_t { kPolyglot, kCtg, kHdf5, kPgn, kEpd, kLine
 /// Things that the user should know, a sentence each.
 using Notes = std::vector<std::string>;
 using NodeVisitor = std::function<void(const BookNode&)>;
+using KeyVisitor = std::function<void(BookKey)>;
+
+class KeySet;
 
 /// A binary book, mapped and not loaded. Threads may share it.
 class Book {
@@ -42,15 +46,12 @@ class Book {
   [[nodiscard]] virtual Notes faults() const { return {}; }
 
  protected:
+  friend class BookWalk;
+
   /// Equal for positions that share their entries.
   [[nodiscard]] virtual std::uint64_t identity(const BookPosition& place) const;
-  /// Visits what the start position leads to: along the book's moves, and then across one move
-  /// that it lacks, as in a book for one side. Returns the identities visited, and their moves.
-  struct Walked {
-    std::vector<std::uint64_t> identities;  ///< Sorted.
-    std::uint64_t moves = 0;
-  };
-  Walked walk_from_start(int plies, const NodeVisitor& visit) const;
+  /// Visits the Polyglot key of every position that has moves, unless its identity is `known`.
+  virtual void for_each_key(const KeySet& known, const KeyVisitor& visit) const = 0;
 };
 
 /// Throws if the file is text, truncated or of another kind.
