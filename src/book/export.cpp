@@ -2,9 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <set>
-
-#include "banyan/book/verdicts.hpp"
 #include "banyan/chess/fen.hpp"
 #include "banyan/chess/notation.hpp"
 #include "scratch_files.hpp"
@@ -13,70 +10,6 @@
 
 namespace banyan {
 namespace {
-
-/// Each position within the limits, with its wanted moves. With no limit it is one pass over the
-/// files, which remembers nothing.
-void for_each_wanted(const TreeView& tree, const ExportLimits& limits,
-                     const std::function<void(const Analysis&)>& visit) {
-  if (limits.root || limits.plies || limits.margin || limits.side) {
-    const TreeWalk walk{tree, limits, [&](auto, const Analysis& analysis) { visit(analysis); }};
-    return;
-  }
-  Analysis wanted;
-  for_each_analysis(tree, [&](const Analysis& analysis) {
-    wanted = analysis;
-    keep_wanted_moves(wanted, limits);
-    visit(wanted);
-  });
-}
-
-ExportReport export_book(const TreeView& tree, const Path& output, const ExportLimits& limits,
-                         const BuildOptions& resources) {
-  BookBuilder builder{output, resources};
-  ExportReport report;
-  BookNode node;
-  const auto add = [&](const BookPosition& place, const Analysis& analysis) {
-    node.place = place;
-    node.moves.clear();
-    for (const ScoredMove& move : analysis.moves) {
-      node.moves.push_back(book_move_of(analysis, move, limits.margin.value_or(0)));
-    }
-    builder.add(node);
-  };
-
-  // After a double step past a pinned pawn, books know a position by another key than otherwise.
-  std::set<std::pair<PackedPosition, Square>> pinned;
-  const auto note_if_pinned = [&](const BookPosition& place) {
-    if (place.en_passant == place.position.en_passant()) return;
-    pinned.emplace(pack(place.position), place.en_passant);
-  };
-  if (limits.root) note_if_pinned(first_place(limits));
-  const auto visit = [&](const Analysis& analysis) {
-    ++report.positions;
-    const BookPosition place{analysis.position};
-    add(place, analysis);
-    for (const auto& [move, score, leaf] : analysis.moves) {
-      if (leaf.is_expanded() && (move.from() ^ move.to()) == 16) note_if_pinned(place.after(move));
-    }
-  };
-  std::optional<TreeWalk> walk;
-  if (limits.plies) {
-    walk.emplace(tree, limits, [&](auto, const Analysis& analysis) { visit(analysis); });
-  } else {
-    for_each_wanted(tree, limits, visit);
-  }
-  for (const auto& [packed, passed] : pinned) {
-    const Position position = unpack(packed);
-    if (walk && !walk->find(position)) continue;
-    Analysis analysis = analyse_linked(tree, position);
-    keep_wanted_moves(analysis, limits);
-    add(BookPosition{position, passed}, analysis);
-  }
-  const BuildReport built = builder.finish();
-  report.moves = built.entries;
-  report.notes = built.notes;
-  return report;
-}
 
 std::string epd_line(const Analysis& analysis, bool chess960) {
   std::string line = to_fen(analysis.position, chess960);
@@ -95,11 +28,16 @@ std::string epd_line(const Analysis& analysis, bool chess960) {
 ExportReport export_epd(const TreeView& tree, const Path& output, const ExportLimits& limits) {
   Draft draft{output};
   ExportReport report;
-  for_each_wanted(tree, limits, [&](const Analysis& analysis) {
+  const auto write = [&](const Analysis& analysis) {
     draft.append(epd_line(analysis, tree.manifest().settings.chess960));
     ++report.positions;
     report.moves += std::ranges::count(analysis.moves, analysis.best().score, &ScoredMove::score);
-  });
+  };
+  if (is_limited(limits)) {
+    const TreeWalk walk{tree, limits, [&](auto, const Analysis& analysis) { write(analysis); }};
+  } else {
+    scan_wanted(tree, tree.partitions(), write);
+  }
   draft.close();
   draft.publish();
   return report;

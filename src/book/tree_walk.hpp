@@ -11,6 +11,11 @@ namespace banyan {
 /// Drops the moves that the limits leave out.
 void keep_wanted_moves(Analysis& analysis, const ExportLimits& limits);
 
+[[nodiscard]] bool is_limited(const ExportLimits& limits);
+/// What an export without limits wants, in one pass over the files that remembers nothing.
+void scan_wanted(const TreeView& tree, PartitionRange partitions,
+                 const std::function<void(const Analysis&)>& visit);
+
 /// The expanded positions within some limits, each by its shortest line, the better one of equals.
 class TreeWalk {
  public:
@@ -47,6 +52,8 @@ class TreeWalk {
 /// "1.e4 c5"
 [[nodiscard]] std::string main_line_san(const Game& game);
 
+ExportReport export_book(const TreeView& tree, const Path& output, const ExportLimits& limits,
+                         const BuildOptions& resources);
 ExportReport export_pgn(const TreeView& tree, const Path& output, const ExportLimits& limits);
 
 }  // namespace banyan

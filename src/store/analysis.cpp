@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <set>
 #include <utility>
 
@@ -46,14 +47,19 @@ Analysis analysis_of(const TreeView& tree, const Position& position, const Store
   if (block.records.empty() || std::cmp_not_equal(moves.size(), block.records.size())) {
     throw inconsistency(tree, position, "its block does not fit its moves");
   }
-  Analysis analysis{position};
-  analysis.moves.reserve(moves.size());
-  for (const Move move : moves) {
-    const Record record = block.records[analysis.moves.size()];
-    analysis.moves.push_back(
-        {move, backed_up(Layout::score(record)), tree.manifest().settings.layout.as_leaf(record)});
+  // Counting the moves that precede each takes no branch, which beats a sort at this size.
+  std::array<std::int32_t, MoveList::kCapacity> merits;
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    merits[i] = 256 * backed_up(Layout::score(block.records[i])) - static_cast<std::int32_t>(i);
   }
-  std::ranges::stable_sort(analysis.moves, std::greater{}, &ScoredMove::score);
+  Analysis analysis{position, std::vector<ScoredMove>(moves.size())};
+  for (std::size_t i = 0; i < moves.size(); ++i) {
+    std::int32_t place = 0;
+    for (std::size_t j = 0; j < moves.size(); ++j) place += merits[j] > merits[i] ? 1 : 0;
+    const Record record = block.records[i];
+    analysis.moves[place] = {moves[i], backed_up(Layout::score(record)),
+                             tree.manifest().settings.layout.as_leaf(record)};
+  }
   put_progress_first(tree, analysis, block.entry->value());
   return analysis;
 }
@@ -69,8 +75,9 @@ Analysis analyse_linked(const TreeView& tree, const Position& position) {
   return analysis_of(tree, position, linked_block(tree, position));
 }
 
-void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit) {
-  tree.for_each_partition([&](Partition number, const StoredPartition& partition) {
+void for_each_analysis(const TreeView& tree, const std::function<void(Analysis)>& visit,
+                       PartitionRange partitions) {
+  tree.for_each_partition(partitions, [&](Partition number, const StoredPartition& partition) {
     for (const BlockEntry& entry : partition.blocks) {
       const auto position = unpack_checked(entry.position);
       if (!position) {

@@ -57,12 +57,11 @@ std::optional<StoredBlock> TreeView::find(const Position& position) const {
   return file_of(partition).find(partition, pack(position));
 }
 
-void TreeView::for_each_partition(
-    const std::function<void(Partition, const StoredPartition&)>& visit,
-    const std::function<void(Partition, const Damage&)>& on_damage) const {
+void TreeView::for_each_partition(PartitionRange range, const PartitionVisitor& visit,
+                                  const DamageVisitor& on_damage) const {
   constexpr std::size_t kHeldBytes = std::size_t{16} << 20;
   std::size_t held = 0;
-  for (std::uint32_t number = partitions_.first; number < partitions_.end; ++number) {
+  for (std::uint32_t number = range.first; number < range.end; ++number) {
     const auto partition = static_cast<Partition>(number);
     const PartFile& file = file_of(partition);
     try {
@@ -77,7 +76,7 @@ void TreeView::for_each_partition(
       if (!on_damage) throw;
       on_damage(partition, found);
     }
-    const bool ends_file = number + 1 == partitions_.end || &file_of(partition + 1) != &file;
+    const bool ends_file = number + 1 == range.end || &file_of(partition + 1) != &file;
     if (held < kHeldBytes && !ends_file) continue;
     file.release_pages();
     held = 0;

@@ -14,6 +14,9 @@ namespace banyan {
 /// readable while the tree grows on and the checkpoint is removed. Thread-safe.
 class TreeView {
  public:
+  using PartitionVisitor = std::function<void(Partition, const StoredPartition&)>;
+  using DamageVisitor = std::function<void(Partition, const Damage&)>;
+
   /// Of the newest checkpoint.
   explicit TreeView(const TreeDirectory& directory);
   /// Of those partitions only, of the checkpoint or draft in `folder`.
@@ -27,9 +30,12 @@ class TreeView {
   [[nodiscard]] const PartFile& file_of(Partition partition) const;
   [[nodiscard]] std::optional<StoredBlock> find(const Position& position) const;
   /// In order, letting go of the pages behind it. Damage throws, unless `on_damage` takes it.
-  void for_each_partition(
-      const std::function<void(Partition, const StoredPartition&)>& visit,
-      const std::function<void(Partition, const Damage&)>& on_damage = {}) const;
+  void for_each_partition(const PartitionVisitor& visit,
+                          const DamageVisitor& on_damage = {}) const {
+    for_each_partition(partitions_, visit, on_damage);
+  }
+  void for_each_partition(PartitionRange range, const PartitionVisitor& visit,
+                          const DamageVisitor& on_damage = {}) const;
   /// In the order of their addresses. Throws unless they fill their partition end to end.
   void for_each_block(const std::function<void(Partition, const StoredBlock&)>& visit) const;
 
