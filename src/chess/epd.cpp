@@ -12,7 +12,7 @@ namespace banyan {
 namespace {
 
 /// Spreadsheets put quotes, commas and semicolons around the fields.
-constexpr std::string_view kPadding = " \t\r\n\f\x1a,;\"'";
+constexpr text::Characters kPadding = " \t\r\n\f\x1a,;\"'";
 constexpr std::size_t kLongestLineBytes = 1 << 16;
 
 bool is_comment(std::string_view text) { return text.starts_with('#'); }

@@ -7,7 +7,7 @@
 namespace banyan {
 namespace {
 
-constexpr std::string_view kGaps = " \t\r\n,;\"'";
+constexpr text::Characters kGaps = " \t\r\n,;\"'";
 constexpr std::string_view kWordEnds = " \t\r\n,;\"'{$";
 
 /// Removes the {comment} or (variation) that `rest` starts with.

@@ -216,8 +216,8 @@ std::size_t count_lines(std::string_view text) {
 std::size_t last_game_boundary(const std::string& text) {
   const std::size_t event = text.rfind("\n[Event \"");
   if (event != std::string::npos) {
-    const std::size_t before = text.find_last_not_of(text::kSpaces, event);
-    if (before != std::string::npos && text[before] != ']') return event + 1;
+    const std::string_view before = text::trimmed(std::string_view{text}.substr(0, event));
+    if (!before.empty() && !before.ends_with(']')) return event + 1;
   }
   // The last game may be cut inside a tag and so look like two: leave both for later.
   PgnReader reader{text, {.plies = 0}};

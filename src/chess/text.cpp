@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <numeric>
 #include <utility>
 
 namespace banyan::text {
@@ -27,6 +28,9 @@ std::string as_typed(std::string_view text) {
        {"…", "..."},   {"×", "x"},     {"½", "1/2"},    {"♔", "K"},      {"♕", "Q"},
        {"♖", "R"},     {"♗", "B"},     {"♘", "N"},      {"♚", "K"},      {"♛", "Q"},
        {"♜", "R"},     {"♝", "B"},     {"♞", "N"}});
+  const auto add_bits = [](char bits, char c) { return static_cast<char>(bits | c); };
+  if ((std::accumulate(text.begin(), text.end(), '\0', add_bits) & 0x80) == 0)
+    return std::string{text};
   std::string typed;
   typed.reserve(text.size());
   while (!text.empty()) {

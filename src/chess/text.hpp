@@ -2,13 +2,28 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdint>
 #include <string>
 #include <string_view>
 
 /// Small helpers that the readers of FEN, EPD and moves share. None depends on the locale.
 namespace banyan::text {
 
-inline constexpr std::string_view kSpaces = " \t\r\n\f\v";
+/// A set of bytes. The standard's find_first_of would call memchr for each byte of the text.
+class Characters {
+ public:
+  consteval Characters(const char* members) {
+    for (const unsigned char c : std::string_view{members}) bits_[c / 64] |= 1ULL << c % 64;
+  }
+  [[nodiscard]] constexpr bool contains(unsigned char c) const {
+    return (bits_[c / 64] >> c % 64 & 1) != 0;
+  }
+
+ private:
+  std::array<std::uint64_t, 4> bits_{};
+};
+
+inline constexpr Characters kSpaces = " \t\r\n\f\v";
 
 constexpr bool is_digit(char c) { return c >= '0' && c <= '9'; }
 constexpr bool is_file(char c) { return c >= 'a' && c <= 'h'; }
@@ -27,19 +42,21 @@ inline constexpr auto kMoveMarks = [] {
 /// Whether `c` only decorates a written move.
 constexpr bool is_move_mark(unsigned char c) { return kMoveMarks[c]; }
 
-constexpr void skip(std::string_view& text, std::string_view characters) {
-  text.remove_prefix(std::min(text.find_first_not_of(characters), text.size()));
+constexpr void skip(std::string_view& text, const Characters& characters) {
+  while (!text.empty() && characters.contains(text.front())) text.remove_prefix(1);
 }
 
-constexpr std::string_view trimmed(std::string_view text, std::string_view characters = kSpaces) {
+constexpr std::string_view trimmed(std::string_view text, const Characters& characters = kSpaces) {
   skip(text, characters);
-  return text.substr(0, text.find_last_not_of(characters) + 1);
+  while (!text.empty() && characters.contains(text.back())) text.remove_suffix(1);
+  return text;
 }
 
 /// Removes the next word from `text`, and returns it. Empty at the end.
-constexpr std::string_view take_word(std::string_view& text, std::string_view gaps = kSpaces) {
+constexpr std::string_view take_word(std::string_view& text, const Characters& gaps = kSpaces) {
   skip(text, gaps);
-  const std::string_view word = text.substr(0, text.find_first_of(gaps));
+  const std::string_view word{text.begin(),
+                              std::ranges::find_if(text, [&](char c) { return gaps.contains(c); })};
   text.remove_prefix(word.size());
   return word;
 }
