@@ -4,11 +4,12 @@ import json
 import re
 import statistics
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
 import h5py
-from harness import Bench, Row, at_least, at_most, run, stockfish_nodes_a_second, tool
+from harness import Bench, Row, Run, at_least, at_most, run, stockfish_nodes_a_second, tool
 
 ROOK_ENDING = "8/5pk1/6p1/R6p/7P/6P1/1r3PK1/8 w - -"
 ROOTS = {
@@ -62,6 +63,18 @@ def grow(
     return Growth(count / job.seconds, size / count, job.peak_bytes / count, shares)
 
 
+def rate_of_two_jobs(bench: Bench, positions: int) -> float:
+    """What the machine gives two ranks that never wait for each other."""
+
+    def job(name: str) -> Run:
+        limit = ["--positions", str(bench.scaled(positions))]
+        return bench.banyan("grow", bench.fresh(name), *limit, "--json")
+
+    with ThreadPoolExecutor(2) as pool:
+        jobs = list(pool.map(job, ["tree", "other-tree"]))
+    return sum(float(each.json()["calculated_positions"]) / each.seconds for each in jobs)
+
+
 def sample(bench: Bench, positions: int) -> list[str]:
     """The expanded positions of a small tree."""
     tree = bench.fresh("tree")
@@ -83,7 +96,7 @@ def rows(bench: Bench) -> Iterator[Row]:
     peer_runs.append(stockfish_nodes_a_second())
     two = grow(bench, positions, ranks=2)
     peer_runs.append(stockfish_nodes_a_second())
-    avx2 = grow(bench, positions, ranks=1, **WITHOUT_AVX512)
+    apart = rate_of_two_jobs(bench, positions // 2)
     piped = piped_moves_a_second(sample(bench, 1_000_000))
     peer = statistics.median(peer_runs)
 
@@ -94,10 +107,12 @@ def rows(bench: Bench) -> Iterator[Row]:
     yield at_least("one rank, to `stockfish bench`", one.rate / peer, 2)
     yield at_least("to Stockfish scoring all moves at depth 1 over a pipe", one.rate / piped, 25)
     if "avx512vl" in Path("/proc/cpuinfo").read_text():
+        avx2 = grow(bench, positions, ranks=1, **WITHOUT_AVX512)
         yield at_least("AVX2 alone, to AVX-512", avx2.rate / one.rate, 0.7)
     else:
         yield Row("AVX2 alone, to AVX-512", "skipped: this processor lacks AVX-512")
     yield at_least("two ranks, to one", two.rate / one.rate, 1.8)
+    yield Row("two separate jobs of half the size at once, to one", f"{apart / one.rate:.2f}×")
     yield at_most("checkpoints, of the run on one rank", 100 * one.shares["checkpoint"], 5, "%")
     yield at_most("bytes a position in a checkpoint", one.disk_bytes_a_position, 10, "")
     yield at_most("bytes a position in peak memory", one.peak_bytes_a_position, 13, "")
