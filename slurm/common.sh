@@ -33,7 +33,11 @@ submit() {
   local script=$1 site=(--partition="$SLURM_JOB_PARTITION")
   shift
   [ -z "${SLURM_JOB_ACCOUNT:-}" ] || site+=(--account="$SLURM_JOB_ACCOUNT")
-  [ "$script" = report.sbatch ] || [ "$script" = inspect.sbatch ] || site+=(--nodes="$SLURM_JOB_NUM_NODES")
+  case $script in
+    report.sbatch) ;;
+    inspect.sbatch) site+=(--nodes="$(((SLURM_JOB_NUM_NODES + 7) / 8))") ;;
+    *) site+=(--nodes="$SLURM_JOB_NUM_NODES") ;;
+  esac
   (
     for name in $(compgen -e SLURM_); do [ "$name" = SLURM_CONF ] || unset "$name"; done
     sbatch --parsable "${site[@]}" "$BANYAN_SLURM_DIR/$script" "$@"

@@ -62,8 +62,19 @@ double MemoryBudget::bytes_a_position(double positions, const Tally& shape,
   return tree_bytes(shape) / stored * std::max(factor, kLeastFactor);
 }
 
+double MemoryBudget::fixed_bytes() const {
+  return static_cast<double>(overhead_) + kSlackBytes + 2 * BulkFile::kBufferBytes;
+}
+
 double MemoryBudget::room() const {
-  return std::max(static_cast<double>(limit_) - static_cast<double>(overhead_) - kSlackBytes, 0.0);
+  return std::max(static_cast<double>(limit_) - fixed_bytes(), 0.0);
+}
+
+double MemoryBudget::bytes_to_hold(double positions, double ranks, const Tally& shape,
+                                   const Steering& steering) const {
+  constexpr double kRunningBytes = 16 << 20;  // What the libraries take only once a job runs.
+  return positions * bytes_a_position(positions, shape, steering) +
+         ranks * (fixed_bytes() + kRunningBytes + positions * kBufferBytesAPosition);
 }
 
 // Ranks hold whole partitions, so among thousands the fullest has well over its share.

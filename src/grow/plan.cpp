@@ -61,8 +61,6 @@ Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t tar
   const double blocks = stored * static_cast<double>(shape[Tally::kExpanded]) /
                         static_cast<double>(shape[Tally::kStored]);
   const Steering& steering = trial.manifest.settings;
-  plan.memory_bytes =
-      std::llround(stored * MemoryBudget::bytes_a_position(stored, shape, steering));
   plan.checkpoint_bytes = std::llround(stored * sizeof(Record) + blocks * sizeof(BlockEntry)) +
                           kPartitions * sizeof(PartitionEntry);
   plan.disk_bytes = 3 * plan.checkpoint_bytes;
@@ -71,6 +69,8 @@ Plan extrapolate(const Comm& comm, const MemoryBudget& budget, std::uint64_t tar
   plan.nodes =
       std::llround(std::ceil(std::min<double>(ranks, Comm::kMaxRanks) / comm.ranks_on_node()));
   plan.ranks = std::max<std::uint64_t>(plan.nodes * comm.ranks_on_node(), comm.size());
+  plan.memory_bytes =
+      std::llround(budget.bytes_to_hold(stored, static_cast<double>(plan.ranks), shape, steering));
   plan.time = Seconds{to_grow / plan.rate_a_rank / static_cast<double>(plan.ranks)};
   plan.fits_addresses = stored / kPartitions < 0.99 * tree.settings.partition_capacity();
   return plan;

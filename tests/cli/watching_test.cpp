@@ -39,7 +39,7 @@ TEST_F(Watching, StatusFollowsAJobFromRunningToStopped) {
   EXPECT_EQ(status()["checkpoint_positions"], stopped["checkpoint_positions"]);
 }
 
-TEST_F(Watching, ADryRunForetellsTheCheckpointAndLeavesNothingBehind) {
+TEST_F(Watching, ADryRunForetellsMemoryAndDiskAndLeavesNothingBehind) {
   EXPECT_TRUE(refused(run(banyan({"grow", "tree", "--dry-run"})), 2, "needs a target"));
   grow({"tree", "--root", kPawnEnding, "--positions", "1"});
   const auto before = fingerprint("tree");
@@ -48,10 +48,13 @@ TEST_F(Watching, ADryRunForetellsTheCheckpointAndLeavesNothingBehind) {
   for (const auto& entry : std::filesystem::directory_iterator{here.path()}) {
     EXPECT_THAT(entry.path().filename(), testing::Not(testing::StartsWith("banyan-trial")));
   }
-  grow({"tree", "--positions", "300k"});
-  const auto size = static_cast<double>(
-      std::filesystem::file_size(here / fmt::format("tree/checkpoint-{:06}/part-00000.bin",
-                                                    status()["checkpoint"].get<int>())));
+  const std::string each = std::to_string(plan["memory_bytes"].get<std::uint64_t>() / 2);
+  EXPECT_EQ(grow({"tree", "--positions", "300k", "--memory", each}, 2)["stopped_by"], "target");
+  double size = 0;
+  for (const auto& file : std::filesystem::directory_iterator{
+           here / fmt::format("tree/checkpoint-{:06}", status()["checkpoint"].get<int>())}) {
+    size += static_cast<double>(file.file_size());
+  }
   EXPECT_NEAR(plan["checkpoint_bytes"], size, size / 5);
   EXPECT_EQ(plan["nodes"], 1);
 }

@@ -96,7 +96,7 @@ class Comm {
   /// anywhere. No rank waits for another meanwhile. All ranks must meet between two relays.
   void relay(const std::function<void(Note, const SendNote&)>& react) const;
 
-  /// Tests lower these, to meet on a few ranks what only large jobs would.
+  /// Tests lower the first two, to meet on a few ranks what only large jobs would.
   struct Limits {
     std::size_t message_bytes = std::size_t{1} << 30;  ///< MPI counts are `int`.
     int fan_out = 23;                ///< The ranks to which one hop of an exchange sends.

@@ -24,11 +24,16 @@ class MemoryBudget {
   /// How many ranks like these would hold `positions`; perhaps infinity.
   [[nodiscard]] double ranks_to_hold(double positions, const Tally& shape,
                                      const Steering& steering) const;
+  /// The sum of the limits with which so many ranks would hold `positions`.
+  [[nodiscard]] double bytes_to_hold(double positions, double ranks, const Tally& shape,
+                                     const Steering& steering) const;
   [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;
   /// Whether this rank can afford another round, and a checkpoint after it.
   [[nodiscard]] bool has_room_for_round(const LiveTree& tree, const Tally& total) const;
 
  private:
+  /// What a rank needs however small the tree is.
+  [[nodiscard]] double fixed_bytes() const;
   [[nodiscard]] double room() const;
 
   int ranks_;
