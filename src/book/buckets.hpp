@@ -13,32 +13,30 @@ namespace banyan {
 inline constexpr int kBucketBits = 8;
 inline constexpr std::size_t kBuckets = std::size_t{1} << kBucketBits;
 
-/// The keys that share their first `bits` bits with `first`.
-struct KeyRange {
-  std::uint64_t first;
-  int bits;
-
-  static KeyRange of_bucket(std::uint64_t bucket) {
-    return {bucket << (64 - kBucketBits), kBucketBits};
-  }
-  [[nodiscard]] std::size_t bucket() const { return first >> (64 - kBucketBits); }
-  [[nodiscard]] bool contains(std::uint64_t key) const { return (key ^ first) >> (64 - bits) == 0; }
-  [[nodiscard]] std::array<KeyRange, 2> halves() const {
-    return {{{first, bits + 1}, {first | std::uint64_t{1} << (63 - bits), bits + 1}}};
-  }
-};
-
-/// Records, grouped by the top bits of their `key` and spilt to disk when memory is full: the first
-/// pass of a radix sort. One thread adds, and then any number read.
+/// Records, grouped by eight bits of their `key` and spilt to disk when memory is full: a pass of
+/// a stable radix sort. One thread adds, and then any number read.
 template <class Record>
 class Buckets {
  public:
-  Buckets(Path directory, std::uint64_t memory_bytes)
+  /// All keys must agree in their first `shared_bits`.
+  Buckets(Path directory, std::uint64_t memory_bytes, int shared_bits = 0)
       : directory_{std::move(directory)},
-        most_blocks_{std::max<std::size_t>(memory_bytes / kBlockBytes, 2 * kBuckets)} {}
+        most_blocks_{std::max<std::size_t>(memory_bytes / kBlockBytes, 2 * kBuckets)},
+        shared_bits_{shared_bits} {}
+  /// The next pass, over one bucket of `coarse`.
+  Buckets(const Buckets& coarse, std::size_t bucket, std::uint64_t memory_bytes)
+      : Buckets{coarse.directory_, memory_bytes, coarse.key_bits()} {
+    add_all(coarse, bucket);
+  }
 
+  /// How many first bits the keys of one bucket share.
+  [[nodiscard]] int key_bits() const { return shared_bits_ + kBucketBits; }
+
+  void add_all(const Buckets& coarse, std::size_t bucket) {
+    coarse.for_each(bucket, [&](const Record& record) { add(record); });
+  }
   void add(const Record& record) {
-    const std::size_t bucket = record.key >> (64 - kBucketBits);
+    const std::size_t bucket = record.key << shared_bits_ >> (64 - kBucketBits);
     if (ends_[bucket] % kBlockSize == 0) [[unlikely]] {
       open_block(bucket);
     }
@@ -54,19 +52,22 @@ class Buckets {
     return size;
   }
 
-  void for_each(KeyRange range, auto visit) const {
+  void for_each(std::size_t bucket, auto visit) const {
     const auto visit_all = [&](std::span<const Record> records) {
-      for (const Record& record : records) {
-        if (range.contains(record.key)) visit(record);
-      }
+      for (const Record& record : records) visit(record);
     };
     std::vector<Record> buffer;
-    for (const Extent& extent : spilt_[range.bucket()]) {
+    for (const Extent& extent : spilt_[bucket]) {
       buffer.resize(extent.size);
-      file_->read(extent.offset, std::as_writable_bytes(std::span{buffer}));
+      const auto bytes = std::as_writable_bytes(std::span{buffer});
+      if constexpr (kIsSparse) {
+        file_->read_compressed(extent.offset, extent.stored_bytes, bytes);
+      } else {
+        file_->read(extent.offset, bytes);
+      }
       visit_all(buffer);
     }
-    for (const std::size_t start : blocks_[range.bucket()]) visit_all(block(range.bucket(), start));
+    for (const std::size_t start : blocks_[bucket]) visit_all(block(bucket, start));
   }
 
  private:
@@ -74,8 +75,12 @@ class Buckets {
   static constexpr std::size_t kBlockBytes = kBlockSize * sizeof(Record);
   static constexpr std::size_t kLargestExtent = 64 * kBlockSize;
 
+  /// The large records are mostly zeros, and take less time to compress than to write.
+  static constexpr bool kIsSparse = sizeof(Record) > 64;
+
   struct Extent {
-    std::uint64_t offset, size;
+    std::uint64_t offset;
+    std::uint32_t size, stored_bytes;
   };
 
   [[nodiscard]] std::span<const Record> block(std::size_t bucket, std::size_t start) const {
@@ -90,6 +95,17 @@ class Buckets {
     used_ += kBlockSize;
   }
 
+  Extent write(std::span<const Record> records) {
+    const std::uint64_t offset = file_->size();
+    if constexpr (kIsSparse) {
+      file_->append_compressed(std::as_bytes(records));
+    } else {
+      file_->append(std::as_bytes(records));
+    }
+    return {offset, static_cast<std::uint32_t>(records.size()),
+            static_cast<std::uint32_t>(file_->size() - offset)};
+  }
+
   void spill() {
     if (!file_) file_.emplace(directory_);
     std::vector<Record> extent;
@@ -98,8 +114,7 @@ class Buckets {
         const auto records = block(bucket, start);
         extent.insert(extent.end(), records.begin(), records.end());
         if (extent.size() < kLargestExtent && start != blocks_[bucket].back()) continue;
-        spilt_[bucket].push_back({file_->size(), extent.size()});
-        file_->append(std::as_bytes(std::span{extent}));
+        spilt_[bucket].push_back(write(extent));
         extent.clear();
       }
       blocks_[bucket].clear();
@@ -110,6 +125,7 @@ class Buckets {
 
   Path directory_;
   std::size_t most_blocks_;
+  int shared_bits_;
   HugeVector<Record> records_;
   std::size_t used_ = 0;
   std::array<std::size_t, kBuckets> ends_{};  ///< Of each bucket's last block.

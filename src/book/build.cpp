@@ -117,7 +117,7 @@ void BookBuilder::Work::merge_into(BookWriter& writer) {
                    options_.memory_bytes / 8 / options_.threads}};
     std::unique_lock lock{writing, std::defer_lock};
     for (std::size_t bucket = 0; (bucket = next_bucket++) < kBuckets; lock.unlock()) {
-      merger.merge(KeyRange::of_bucket(bucket), [&](std::span<const Entry> entries) {
+      merger.merge(bucket, [&](std::span<const Entry> entries) {
         if (!lock) lock.lock();
         turn_passed.wait(lock, [&] { return turn == bucket || abandoned; });
         if (!abandoned) write_positions(entries, writer);

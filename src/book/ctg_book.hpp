@@ -71,7 +71,8 @@ class Writer : public BookWriter {
 
   void put(Part part);
   void add_move(const BookNode& node, const BookMove& move, bool has_own_weight);
-  void write_range(KeyRange range, Pages& pages);
+  void write_all(const Buckets<Part>& buckets, Pages& pages);
+  void write_bucket(const Buckets<Part>& buckets, std::size_t bucket, Pages& pages);
   std::string record_of(std::span<const Part> parts);
 
   Path path_;

@@ -145,17 +145,19 @@ std::string Writer::record_of(std::span<const Part> parts) {
   return record;
 }
 
-void Writer::write_range(KeyRange range, Pages& pages) {
-  std::size_t count = 0;
-  if (parts_.size_bound(range.bucket()) > most_parts_) {
-    parts_.for_each(range, [&](const Part&) { ++count; });
+void Writer::write_all(const Buckets<Part>& buckets, Pages& pages) {
+  for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
+    if (buckets.size_bound(bucket) > most_parts_ && buckets.key_bits() < 32) {
+      write_all({buckets, bucket, most_parts_ * sizeof(Part)}, pages);
+    } else {
+      write_bucket(buckets, bucket, pages);
+    }
   }
-  if (count > most_parts_ && range.bits < 32) {
-    for (const KeyRange half : range.halves()) write_range(half, pages);
-    return;
-  }
+}
+
+void Writer::write_bucket(const Buckets<Part>& buckets, std::size_t bucket, Pages& pages) {
   std::vector<Part> parts;
-  parts_.for_each(range, [&](const Part& part) { parts.push_back(part); });
+  buckets.for_each(bucket, [&](const Part& part) { parts.push_back(part); });
   // Parts were put in an order that threads do not change, so a stable sort settles all ties.
   std::ranges::stable_sort(parts, [](const Part& a, const Part& b) {
     return std::tie(a.key, a.position, b.rank) < std::tie(b.key, b.position, a.rank);
@@ -170,9 +172,7 @@ void Writer::write_range(KeyRange range, Pages& pages) {
 
 std::uint64_t Writer::finish(Notes& notes) {
   Pages pages{path_};
-  for (std::size_t bucket = 0; bucket < kBuckets; ++bucket) {
-    write_range(KeyRange::of_bucket(bucket), pages);
-  }
+  write_all(parts_, pages);
   pages.finish(games_);
   note_count(notes,
              "Moves left out because CTG has no code for them (under-promotions, most moves of a "

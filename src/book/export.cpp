@@ -36,7 +36,7 @@ ExportReport export_epd(const TreeView& tree, const Path& output, const ExportLi
   if (is_limited(limits)) {
     const TreeWalk walk{tree, limits, [&](auto, const Analysis& analysis) { write(analysis); }};
   } else {
-    scan_wanted(tree, tree.partitions(), write);
+    for_each_analysis(tree, write, tree.partitions(), Listed::kBestAndExpanded);
   }
   draft.close();
   draft.publish();

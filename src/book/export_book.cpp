@@ -51,8 +51,9 @@ class BookExport {
     const auto work = [&](int /*thread*/) {
       Batch batch;
       for (int piece = 0; (piece = next++) < pieces;) {
-        scan_wanted(tree_, partitions_of(piece, pieces),
-                    [&](const Analysis& analysis) { add(analysis, batch); });
+        for_each_analysis(
+            tree_, [&](const Analysis& analysis) { add(analysis, batch); },
+            partitions_of(piece, pieces), Listed::kBestAndExpanded);
       }
       hand_over(batch);
     };

@@ -20,27 +20,51 @@ inline void count_game(const Sighting& seen, MoveFacts& facts) {
 
 }  // namespace
 
-void Merger::merge(KeyRange range, const std::function<void(std::span<const Entry>)>& take) {
-  if (add_up(range)) {
-    sort(range);
+void Merger::merge(std::size_t bucket, const Take& take) {
+  merge(gathered_, bucket, limits_.memory_bytes, take);
+  take(kept_);
+  kept_.clear();
+}
+
+void Merger::merge(const Gathered& from, std::size_t bucket, std::uint64_t memory_bytes,
+                   const Take& take) {
+  if (add_up(from, bucket, memory_bytes)) {
+    if (kept_.size() + sums_.size() > kept_.capacity() && !kept_.empty()) {
+      take(kept_);
+      kept_.clear();
+    }
+    sort(from.entries.key_bits());
     filter();
-    take(kept_);
-  } else {
-    for (const KeyRange half : range.halves()) merge(half, take);
+    return;
   }
+  // Threads write in turn, so this one keeps all that it can until its bucket is done.
+  sums_ = std::vector<Entry>{};
+  kept_.reserve(limits_.memory_bytes / 2 / sizeof(Entry));
+  const std::uint64_t each = memory_bytes / (from.sightings.empty() ? 2 : 4);
+  Gathered finer{.entries = {from.entries, bucket, each}};
+  for (const Sightings& some : from.sightings) {
+    if (finer.sightings.empty()) {
+      finer.sightings.emplace_back(some, bucket, each);
+    } else {
+      finer.sightings.back().add_all(some, bucket);
+    }
+  }
+  for (std::size_t part = 0; part < kBuckets; ++part) merge(finer, part, memory_bytes / 8, take);
 }
 
 /// False if there are too many moves.
-bool Merger::add_up(KeyRange range) {
+bool Merger::add_up(const Gathered& from, std::size_t bucket, std::uint64_t memory_bytes) {
   std::uint64_t sightings = 0;
-  for (const Sightings& some : gathered_.sightings) sightings += some.size_bound(range.bucket());
-  const std::uint64_t entries = gathered_.entries.size_bound(range.bucket());
+  for (const Sightings& some : from.sightings) sightings += some.size_bound(bucket);
+  const std::uint64_t entries = from.entries.size_bound(bucket);
   constexpr std::uint64_t kBytesEach = 3 * sizeof(Entry);
-  // One key cannot be halved, and only a crafted file gives it many moves.
+  constexpr std::uint64_t kWithinCache = 1 << 16;
+  // Only a crafted file has many moves under keys that are all but equal.
+  const bool is_last_pass = from.entries.key_bits() + kBucketBits == 64;
   const std::uint64_t room =
-      range.bits == 63 ? sightings + entries : limits_.memory_bytes / kBytesEach;
-  capacity_ =
-      std::min({sightings + entries, std::max<std::uint64_t>(room, 1024), std::uint64_t{1} << 30});
+      is_last_pass ? sightings + entries : std::max<std::uint64_t>(memory_bytes / kBytesEach, 128);
+  if (!is_last_pass && entries > std::min(room, kWithinCache)) return false;
+  capacity_ = std::min({sightings + entries, room, std::uint64_t{1} << 30});
   slots_.assign(std::bit_ceil(2 * capacity_ + 1), 0);
   sums_.clear();
   sums_.reserve(capacity_);
@@ -48,13 +72,13 @@ bool Merger::add_up(KeyRange range) {
   // Most moves are played once. A first pass spares them the work of being added up.
   const bool sifts =
       limits_.min_games > 1 && entries == 0 && limits_.min_share == 0 && !limits_.first_input_wins;
-  if (sifts) count_roughly(range, sightings);
+  if (sifts) count_roughly(from, bucket, sightings);
   const std::uint64_t enough = std::min<std::uint64_t>(limits_.min_games, 255);
 
   bool fits = true;
   std::uint64_t sifted = 0;
-  for (const Sightings& some : gathered_.sightings) {
-    some.for_each(range, [&](const Sighting& seen, const PackedPlace& place) {
+  for (const Sightings& some : from.sightings) {
+    some.for_each(bucket, [&](const Sighting& seen, const PackedPlace& place) {
       if (sifts && rough_count(seen) < enough && seen.code != 0) {
         ++sifted;
       } else if (Entry* sum = find_or_add(seen.key, place, seen.code, seen.source)) {
@@ -65,7 +89,7 @@ bool Merger::add_up(KeyRange range) {
       }
     });
   }
-  gathered_.entries.for_each(range, [&](const Entry& entry) {
+  from.entries.for_each(bucket, [&](const Entry& entry) {
     Entry* sum = find_or_add(entry.key, entry.place, entry.code, entry.source);
     fits &= sum != nullptr;
     if (sum == nullptr) return;
@@ -76,10 +100,10 @@ bool Merger::add_up(KeyRange range) {
   return fits;
 }
 
-void Merger::count_roughly(KeyRange range, std::uint64_t sightings) {
+void Merger::count_roughly(const Gathered& from, std::size_t bucket, std::uint64_t sightings) {
   rough_counts_.assign(std::bit_ceil(std::min(4 * sightings, limits_.memory_bytes / 8) + 1), 0);
-  for (const Sightings& some : gathered_.sightings) {
-    some.for_each(range, [&](const Sighting& seen, const PackedPlace&) {
+  for (const Sightings& some : from.sightings) {
+    some.for_each(bucket, [&](const Sighting& seen, const PackedPlace&) {
       std::uint8_t& count = rough_count(seen);
       count += count < 255 ? 1 : 0;
     });
@@ -110,9 +134,9 @@ inline Entry* Merger::find_or_add(BookKey key, const PackedPlace& place, std::ui
 }
 
 /// Keys are spread evenly, so dealing them out by their next bits leaves little to compare.
-void Merger::sort(KeyRange range) {
+void Merger::sort(int shared_bits) {
   const int bits = static_cast<int>(std::bit_width(sums_.size() | 1));
-  const auto pile_of = [&](const Entry& sum) { return sum.key << range.bits >> (64 - bits); };
+  const auto pile_of = [&](const Entry& sum) { return sum.key << shared_bits >> (64 - bits); };
   std::vector<std::uint32_t>& starts = slots_;
   starts.assign((std::size_t{1} << bits) + 1, 0);
   for (const Entry& sum : sums_) ++starts[pile_of(sum)];
@@ -134,7 +158,6 @@ void Merger::sort(KeyRange range) {
 }
 
 void Merger::filter() {
-  kept_.clear();
   for (auto first = order_.begin(); first != order_.end();) {
     // The first input with a move here leads. A bare position stays only if none has one.
     const Entry* lead = first->second;

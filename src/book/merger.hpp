@@ -12,7 +12,7 @@ struct Gathered {
   Buckets<Entry> entries;
 };
 
-/// Adds up the sightings and entries of one range of keys at a time, and drops the rare moves.
+/// Adds up the sightings and entries of one bucket at a time, and drops the rare moves.
 class Merger {
  public:
   struct Limits {
@@ -28,17 +28,20 @@ class Merger {
 
   Merger(const Gathered& gathered, const Limits& limits) : gathered_{gathered}, limits_{limits} {}
 
+  using Take = std::function<void(std::span<const Entry>)>;
   /// Calls `take` with sorted entries, more than once if they would not fit in memory.
-  void merge(KeyRange range, const std::function<void(std::span<const Entry>)>& take);
+  void merge(std::size_t bucket, const Take& take);
   [[nodiscard]] const Dropped& dropped() const { return dropped_; }
 
  private:
-  bool add_up(KeyRange range);
-  void count_roughly(KeyRange range, std::uint64_t sightings);
+  void merge(const Gathered& from, std::size_t bucket, std::uint64_t memory_bytes,
+             const Take& take);
+  bool add_up(const Gathered& from, std::size_t bucket, std::uint64_t memory_bytes);
+  void count_roughly(const Gathered& from, std::size_t bucket, std::uint64_t sightings);
   std::uint8_t& rough_count(const Sighting& seen);
   Entry* find_or_add(BookKey key, const PackedPlace& place, std::uint16_t code,
                      std::uint16_t source);
-  void sort(KeyRange range);
+  void sort(int shared_bits);
   void filter();
 
   const Gathered& gathered_;

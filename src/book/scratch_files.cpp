@@ -3,8 +3,10 @@
 #include <fcntl.h>
 #include <fmt/format.h>
 #include <unistd.h>
+#include <zstd.h>
 
 #include <random>
+#include <vector>
 
 #include "banyan/base/error.hpp"
 
@@ -39,6 +41,24 @@ void SpillFile::read(std::uint64_t offset, std::span<std::byte> bytes) const {
     if (got <= 0) throw system_error(file_.path(), "read");
     bytes = bytes.subspan(got);
     offset += got;
+  }
+}
+
+void SpillFile::append_compressed(std::span<const std::byte> bytes) {
+  constexpr int kFastLevel = -3;
+  std::vector<std::byte> stored(ZSTD_compressBound(bytes.size()));
+  const std::size_t size =
+      ZSTD_compress(stored.data(), stored.size(), bytes.data(), bytes.size(), kFastLevel);
+  if (ZSTD_isError(size) != 0) throw std::bad_alloc{};
+  append(std::span{stored}.first(size));
+}
+
+void SpillFile::read_compressed(std::uint64_t offset, std::size_t stored_bytes,
+                                std::span<std::byte> bytes) const {
+  std::vector<std::byte> stored(stored_bytes);
+  read(offset, stored);
+  if (ZSTD_decompress(bytes.data(), bytes.size(), stored.data(), stored.size()) != bytes.size()) {
+    throw Error{Fault::kMachine, file_.path().string() + ": cannot read back what was spilt"};
   }
 }
 

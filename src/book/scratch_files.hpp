@@ -18,6 +18,9 @@ class SpillFile {
   [[nodiscard]] std::uint64_t size() const { return size_; }
   void append(std::span<const std::byte> bytes);
   void read(std::uint64_t offset, std::span<std::byte> bytes) const;
+  void append_compressed(std::span<const std::byte> bytes);
+  void read_compressed(std::uint64_t offset, std::size_t stored_bytes,
+                       std::span<std::byte> bytes) const;
 
  private:
   OpenFile file_;

@@ -83,6 +83,16 @@ class Sightings {
       : keyed_{spill_directory, memory_bytes},
         placed_{spill_directory, memory_bytes},
         keeps_places_{keeps_places} {}
+  /// The next pass, over one bucket of `coarse`.
+  Sightings(const Sightings& coarse, std::size_t bucket, std::uint64_t memory_bytes)
+      : keyed_{coarse.keyed_, bucket, memory_bytes},
+        placed_{coarse.placed_, bucket, memory_bytes},
+        keeps_places_{coarse.keeps_places_} {}
+
+  void add_all(const Sightings& coarse, std::size_t bucket) {
+    keyed_.add_all(coarse.keyed_, bucket);
+    placed_.add_all(coarse.placed_, bucket);
+  }
 
   /// The moves of `sides`, which is indexed by Color.
   void add(const Game& game, std::array<bool, 2> sides, std::uint16_t source, bool keeps_nags);
@@ -91,9 +101,9 @@ class Sightings {
     return keyed_.size_bound(bucket) + placed_.size_bound(bucket);
   }
   /// Calls `visit(sighting, place)`.
-  void for_each(KeyRange range, auto visit) const {
-    keyed_.for_each(range, [&](const Sighting& seen) { visit(seen, PackedPlace{}); });
-    placed_.for_each(range, [&](const PlacedSighting& seen) { visit(seen, seen.place); });
+  void for_each(std::size_t bucket, auto visit) const {
+    keyed_.for_each(bucket, [&](const Sighting& seen) { visit(seen, PackedPlace{}); });
+    placed_.for_each(bucket, [&](const PlacedSighting& seen) { visit(seen, seen.place); });
   }
 
  private:

@@ -21,17 +21,6 @@ bool is_limited(const ExportLimits& limits) {
   return limits.root || limits.plies || limits.margin || limits.side;
 }
 
-void scan_wanted(const TreeView& tree, PartitionRange partitions,
-                 const std::function<void(const Analysis&)>& visit) {
-  for_each_analysis(
-      tree,
-      [&](Analysis analysis) {
-        keep_wanted_moves(analysis, {});
-        visit(analysis);
-      },
-      partitions);
-}
-
 BookPosition first_place(const ExportLimits& limits) {
   BookPosition place = *limits.root;
   for (const Move move : limits.lead_in) place = place.after(move);

@@ -11,10 +11,8 @@ namespace banyan {
 /// Drops the moves that the limits leave out.
 void keep_wanted_moves(Analysis& analysis, const ExportLimits& limits);
 
+/// If not, an export is one pass over the files, which remembers nothing.
 [[nodiscard]] bool is_limited(const ExportLimits& limits);
-/// What an export without limits wants, in one pass over the files that remembers nothing.
-void scan_wanted(const TreeView& tree, PartitionRange partitions,
-                 const std::function<void(const Analysis&)>& visit);
 
 /// The expanded positions within some limits, each by its shortest line, the better one of equals.
 class TreeWalk {

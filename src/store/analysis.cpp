@@ -42,23 +42,29 @@ void put_progress_first(const TreeView& tree, Analysis& analysis, Value value) {
   std::rotate(moves.begin(), chosen, chosen + 1);
 }
 
-Analysis analysis_of(const TreeView& tree, const Position& position, const StoredBlock& block) {
+Analysis analysis_of(const TreeView& tree, const Position& position, const StoredBlock& block,
+                     Listed listed = Listed::kAll) {
   const MoveList moves = legal_moves(position);
   if (block.records.empty() || std::cmp_not_equal(moves.size(), block.records.size())) {
     throw inconsistency(tree, position, "its block does not fit its moves");
   }
-  // Counting the moves that precede each takes no branch, which beats a sort at this size.
-  std::array<std::int32_t, MoveList::kCapacity> merits;
-  for (std::size_t i = 0; i < moves.size(); ++i) {
-    merits[i] = 256 * backed_up(Layout::score(block.records[i])) - static_cast<std::int32_t>(i);
+  const Layout layout = tree.manifest().settings.layout;
+  const auto score_of = [](Record record) { return backed_up(Layout::score(record)); };
+  Score best = score_of(block.records.front());
+  for (const Record record : block.records) best = std::max(best, score_of(record));
+  std::array<std::int32_t, MoveList::kCapacity> keys;  // The best move has the lowest.
+  std::size_t count = 0;
+  for (std::int32_t index = 0; const Record record : block.records) {
+    keys[count] = 256 * -score_of(record) + index++;
+    count += (listed == Listed::kAll) | (score_of(record) == best) | !layout.is_leaf(record);
   }
-  Analysis analysis{position, std::vector<ScoredMove>(moves.size())};
-  for (std::size_t i = 0; i < moves.size(); ++i) {
+  // Counting the keys below each takes no branch, which beats a sort at this size.
+  Analysis analysis{position, std::vector<ScoredMove>(count)};
+  for (const std::int32_t key : std::span{keys}.first(count)) {
     std::int32_t place = 0;
-    for (std::size_t j = 0; j < moves.size(); ++j) place += merits[j] > merits[i] ? 1 : 0;
-    const Record record = block.records[i];
-    analysis.moves[place] = {moves[i], backed_up(Layout::score(record)),
-                             tree.manifest().settings.layout.as_leaf(record)};
+    for (std::size_t other = 0; other < count; ++other) place += keys[other] < key ? 1 : 0;
+    const Record record = block.records[key & 255];
+    analysis.moves[place] = {moves[key & 255], score_of(record), layout.as_leaf(record)};
   }
   put_progress_first(tree, analysis, block.entry->value());
   return analysis;
@@ -75,8 +81,8 @@ Analysis analyse_linked(const TreeView& tree, const Position& position) {
   return analysis_of(tree, position, linked_block(tree, position));
 }
 
-void for_each_analysis(const TreeView& tree, const std::function<void(Analysis)>& visit,
-                       PartitionRange partitions) {
+void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit,
+                       PartitionRange partitions, Listed listed) {
   tree.for_each_partition(partitions, [&](Partition number, const StoredPartition& partition) {
     for (const BlockEntry& entry : partition.blocks) {
       const auto position = unpack_checked(entry.position);
@@ -84,7 +90,7 @@ void for_each_analysis(const TreeView& tree, const std::function<void(Analysis)>
         throw damage(tree.file_of(number).path(),
                      fmt::format("partition {}: a block holds no legal position", number));
       }
-      visit(analysis_of(tree, *position, partition.block(entry)));
+      visit(analysis_of(tree, *position, partition.block(entry), listed));
     }
   });
 }

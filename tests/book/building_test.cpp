@@ -21,7 +21,7 @@ TEST_F(Building, NeitherOrderNorThreadsNorMemoryChangeAByte) {
   here.write("b.pgn", joined(games));
   for (const std::string extension : {".bin", ".h5", ".ctg", ".txt"}) {
     make({"a" + extension, "a.pgn", "--threads", "1", "--min-games", "1"});
-    // Far below what the command line allows, so that everything spills and buckets are halved.
+    // Far below what the command line allows, so that everything spills and buckets are split.
     const std::uint64_t memory = extension == ".txt" ? 1 << 26 : 1 << 16;
     BookBuilder small{here / ("b" + extension), {.min_games = 1, .memory_bytes = memory}};
     small.read(std::array{here / "b.pgn"});
@@ -30,6 +30,20 @@ TEST_F(Building, NeitherOrderNorThreadsNorMemoryChangeAByte) {
     EXPECT_TRUE(bytes("a" + extension) == bytes("b" + extension)) << extension;
     EXPECT_TRUE(bytes("a" + extension) == bytes("c" + extension)) << extension;
   }
+  BookBuilder from_book{here / "d.bin", {.memory_bytes = 1 << 16}};
+  from_book.read(std::array{here / "a.h5"});
+  from_book.finish();
+  EXPECT_TRUE(bytes("a.bin") == bytes("d.bin"));
+}
+
+TEST_F(Building, KeysThatShareAllButTheirLastBitsAreSorted) {
+  std::string rows;
+  for (BookKey key = 0; key < 3000; ++key) rows += polyglot_row(~0ULL << 12 | key, 0x031c, 5);
+  here.write("a.bin", rows);
+  BookBuilder small{here / "b.bin", {.memory_bytes = 1 << 16}};
+  small.read(std::array{here / "a.bin"});
+  small.finish();
+  EXPECT_TRUE(bytes("b.bin") == rows);
 }
 
 TEST_F(Building, LinesThatDoNotFitInMemoryAreRefused) {

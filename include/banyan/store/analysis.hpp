@@ -33,8 +33,9 @@ struct Analysis {
 [[nodiscard]] std::optional<Analysis> analyse(const TreeView& tree, const Position& position);
 /// The same for a root, or a position that a move links to, whose absence is damage.
 [[nodiscard]] Analysis analyse_linked(const TreeView& tree, const Position& position);
-void for_each_analysis(const TreeView& tree, const std::function<void(Analysis)>& visit,
-                       PartitionRange partitions = {0, kPartitions});
+enum class Listed : std::uint8_t { kAll, kBestAndExpanded };
+void for_each_analysis(const TreeView& tree, const std::function<void(const Analysis&)>& visit,
+                       PartitionRange partitions = {0, kPartitions}, Listed listed = Listed::kAll);
 
 /// The first-listed moves, up to a leaf or the first repetition.
 [[nodiscard]] std::vector<Move> best_line(const TreeView& tree, const Position& from,
