@@ -13,6 +13,8 @@ namespace {
 
 /// Buffers, the libraries' pages, and the unfilled ends of huge pages.
 constexpr double kSlackBytes = 24 << 20;
+/// While a checkpoint loads: mapped pages, and the mail that rebuilds the links.
+constexpr double kReadingBytes = 24 << 20;
 
 /// With the index at its fullest and lists a fifth empty.
 double tree_bytes(const Tally& total) {
@@ -72,9 +74,8 @@ double MemoryBudget::room() const {
 
 double MemoryBudget::bytes_to_hold(double positions, double ranks, const Tally& shape,
                                    const Steering& steering) const {
-  constexpr double kRunningBytes = 16 << 20;  // What the libraries take only once a job runs.
   return positions * bytes_a_position(positions, shape, steering) +
-         ranks * (fixed_bytes() + kRunningBytes + positions * kBufferBytesAPosition);
+         ranks * (fixed_bytes() + kReadingBytes + positions * kBufferBytesAPosition);
 }
 
 // Ranks hold whole partitions, so among thousands the fullest has well over its share.
@@ -97,8 +98,7 @@ double MemoryBudget::ranks_to_hold(double positions, const Tally& shape,
 }
 
 bool MemoryBudget::can_load(const Tally& total, std::uint64_t new_roots) const {
-  constexpr double kReadingBytes = 24 << 20;  // Mapped pages, and the mail that rebuilds the links.
-  constexpr double kRootBytes = 1000;         // Every rank keeps the whole list, in several forms.
+  constexpr double kRootBytes = 1000;  // Every rank keeps the whole list, in several forms.
   constexpr double kIndexAtItsEmptiest = 12;
   const double blocks = static_cast<double>(total[Tally::kExpanded]);
   double needed = static_cast<double>(new_roots) * kRootBytes;

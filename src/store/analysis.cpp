@@ -56,7 +56,8 @@ Analysis analysis_of(const TreeView& tree, const Position& position, const Store
   std::size_t count = 0;
   for (std::int32_t index = 0; const Record record : block.records) {
     keys[count] = 256 * -score_of(record) + index++;
-    count += (listed == Listed::kAll) | (score_of(record) == best) | !layout.is_leaf(record);
+    const bool is_best = score_of(record) == best, is_expanded = !layout.is_leaf(record);
+    count += (listed == Listed::kAll) | is_best | is_expanded;
   }
   // Counting the keys below each takes no branch, which beats a sort at this size.
   Analysis analysis{position, std::vector<ScoredMove>(count)};

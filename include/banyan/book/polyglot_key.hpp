@@ -56,8 +56,9 @@ BookKey polyglot_key_after_rare_move(const Position& before, BookKey key, const 
   const bool may_castle = before.castling_rooks() != 0;
   const bool may_lose_right =
       may_castle & ((ends & (before.castling_rooks() | before.pieces(kKing))) != 0);
-  const bool is_double_push =
-      (before.type_at(move.from()) == kPawn) & ((move.from() ^ move.to()) == 16);
+  const PieceType type = before.type_at(move.from());
+  const int change = move.from() ^ move.to();
+  const bool is_double_push = (type == kPawn) & (change == 16);
   if (move.is_plain() & !may_lose_right & !is_double_push) {
     return key ^ detail::polyglot_plain_move_key(before, move);
   }

@@ -24,7 +24,7 @@ class MemoryBudget {
   /// How many ranks like these would hold `positions`; perhaps infinity.
   [[nodiscard]] double ranks_to_hold(double positions, const Tally& shape,
                                      const Steering& steering) const;
-  /// The sum of the limits with which so many ranks would hold `positions`.
+  /// The sum of the limits with which so many ranks would load and hold `positions`.
   [[nodiscard]] double bytes_to_hold(double positions, double ranks, const Tally& shape,
                                      const Steering& steering) const;
   [[nodiscard]] bool can_load(const Tally& total, std::uint64_t new_roots) const;
