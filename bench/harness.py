@@ -51,25 +51,28 @@ def run(command: Command, feed: str = "", **variables: str) -> Run:
     """Times a whole process, from its start to its exit."""
     words = [str(word) for word in command]
     print("  " + " ".join(words), file=sys.stderr, flush=True)
-    with tempfile.TemporaryFile("w+") as out, tempfile.TemporaryFile("w+") as err:
+    with (
+        tempfile.TemporaryFile("w+") as out,
+        tempfile.TemporaryFile("w+") as err,
+        tempfile.NamedTemporaryFile("w+") as peak,
+    ):
+        # A direct child would inherit the peak memory of this process.
+        measured = [tool("time"), "--format=%M", f"--output={peak.name}", *words]
         start = time.perf_counter()
-        process = subprocess.Popen(
-            words,
-            stdin=subprocess.PIPE,
+        status = subprocess.run(
+            measured,
+            input=feed.encode(),
             stdout=out,
             stderr=err,
             env=os.environ | AS_ROOT | variables,
-        )
-        assert process.stdin
-        with process.stdin as pipe:
-            pipe.write(feed.encode())
-        _, status, usage = os.wait4(process.pid, 0)
+            check=False,
+        ).returncode
         seconds = time.perf_counter() - start
         out.seek(0)
         err.seek(0)
         if status != 0:
             sys.exit(f"That command failed:\n{err.read()}")
-        return Run(seconds, usage.ru_maxrss * 1024, out.read(), err.read())
+        return Run(seconds, int(peak.read()) * 1024, out.read(), err.read())
 
 
 def tool(name: str) -> str:
