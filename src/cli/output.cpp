@@ -2,7 +2,6 @@
 
 #include <fmt/compile.h>
 
-#include <array>
 #include <cmath>
 #include <cstdio>
 #include <iterator>
@@ -72,16 +71,14 @@ std::string moves_json(std::span<const Move> moves, bool chess960) {
 // FEN and UCI hold nothing that JSON escapes, and a dump is too large to build objects for.
 void append_json(std::string& out, const TreeView& tree, const Analysis& analysis) {
   const bool chess960 = tree.manifest().settings.chess960;
-  out.reserve(out.size() + 160 + 16 * analysis.moves.size());
   fmt::format_to(std::back_inserter(out),
                  R"({{"fen": "{}", {}"score": {}, "best": "{}", "moves": {{)",
                  to_fen(analysis.position, chess960),
                  tree.is_root(analysis.position) ? R"("root": true, )" : "", analysis.best().score,
                  to_uci(analysis.best().move, chess960));
   for (const ScoredMove& move : analysis.moves) {
-    std::array<char, 24> member;
-    out.append(member.data(), fmt::format_to(member.data(), FMT_COMPILE(R"("{}": {}, )"),
-                                             to_uci(move.move, chess960), move.score));
+    fmt::format_to(std::back_inserter(out), FMT_COMPILE(R"("{}": {}, )"),
+                   to_uci(move.move, chess960), move.score);
   }
   out.replace(out.size() - 2, 2, "}");
   out += "}\n";
